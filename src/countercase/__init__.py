@@ -1,0 +1,1 @@
+"""Find the smallest legal input that breaks a program."""

@@ -1,0 +1,3 @@
+from countercase.cli.app import main
+
+main()

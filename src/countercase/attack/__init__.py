@@ -1,0 +1,1 @@
+"""Search for inputs that break programs, under the rules of evidence."""

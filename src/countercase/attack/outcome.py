@@ -1,0 +1,45 @@
+"""What an attack found, with the evidence for it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from countercase.problem.model import Verdict
+
+Status = Literal["broken", "suspect", "survived"]
+
+
+@dataclass(frozen=True)
+class Leg:
+    """One of a finding's two supports: that the input is legal, or that the run is wrong."""
+
+    strength: Literal["proven", "weak", "refuted"]
+    reason: str
+    remedy: str = ""
+    """What would settle a weak leg."""
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    input: bytes
+    generator: str
+    """A stand-alone, deterministic Python 3 program that prints the input."""
+    expected: bytes | None
+    """The oracle's answer, where it has one."""
+    actual: bytes
+    legal: Leg
+    wrong: Leg
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Status
+    verdict: Verdict
+    diagnosis: str
+    counterexample: Counterexample | None = None
+    """None for `survived` and for a compile error."""
+    runs: int = 0
+    """How many inputs were tried."""
+    compared: int = 0
+    """How many of them had an oracle's answer, or a checker's or an interactor's ruling."""
+    tried: dict[str, int] = field(default_factory=dict)
+    """Inputs by strategy."""

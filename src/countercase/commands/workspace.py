@@ -1,0 +1,124 @@
+"""The options that every command shares, and what they open."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import inf
+from typing import TYPE_CHECKING, TypedDict
+
+from countercase.errors import UserError
+from countercase.judging.judge import Judge
+from countercase.judging.runner import Runner
+from countercase.problem.load import load_problem, load_program
+from countercase.problem.model import Problem, Program
+from countercase.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from countercase.llm.model import Model
+
+ProblemLike = Problem | str | os.PathLike[str]
+ProgramLike = Program | str | os.PathLike[str]
+
+DEFAULT_BUDGET = 10.0
+
+
+class Options(TypedDict, total=False):
+    """Keyword arguments of every command. None means the default."""
+
+    budget: float | None
+    time_limit: float | None
+    memory_limit: int | None
+    seed: int | None
+    jobs: int | None
+    sandbox: bool | None
+    model: "str | Model | None"
+    base_url: str | None
+    max_tokens: int | None
+    max_calls: int | None
+    progress: Progress | None
+    runner: Runner | None
+    """Lasting workers to share between calls, in place of `jobs` and `sandbox`."""
+
+
+@dataclass
+class Workspace:
+    judge: Judge
+    options: Options
+
+    @property
+    def problem(self) -> Problem:
+        return self.judge.problem
+
+    @property
+    def budget(self) -> float:
+        budget = self.options.get("budget")
+        return DEFAULT_BUDGET if budget is None else budget
+
+    @property
+    def seed(self) -> int:
+        return self.options.get("seed") or 0
+
+    @property
+    def progress(self) -> Progress:
+        return self.options.get("progress") or silent
+
+    @cached_property
+    def model(self) -> "Model | None":
+        return model_from(self.options)
+
+    def required_model(self, purpose: str) -> "Model":
+        if self.model is None:
+            raise UserError(f"{purpose} needs a model: name one with --model, and its server with --base-url")
+        return self.model
+
+
+def model_from(options: Options) -> "Model | None":
+    """The model that the user named, if any."""
+    model = options.get("model")
+    if not isinstance(model, str):
+        return model
+    from countercase.llm.client import connect
+
+    return connect(
+        model, base_url=options.get("base_url"), max_tokens=options.get("max_tokens"), max_calls=options.get("max_calls")
+    )
+
+
+def as_program(program: ProgramLike) -> Program:
+    return program if isinstance(program, Program) else load_program(program)
+
+
+def check_options(options: Options) -> None:
+    if unknown := options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"unknown option {min(unknown)!r}")
+    for name in ("budget", "time_limit", "memory_limit", "jobs", "max_tokens", "max_calls"):
+        value = options.get(name)
+        if isinstance(value, int | float) and not 0 < value < inf:
+            raise UserError(f"--{name.replace('_', '-')} must be a positive number, not {value}")
+
+
+def with_limits(problem: Problem, options: Options) -> Problem:
+    time, memory = options.get("time_limit"), options.get("memory_limit")
+    given, limits = {"time": time, "memory": memory}, problem.limits
+    defaulted = tuple(name for name in limits.defaulted if not given[name])
+    limits = replace(limits, time=time or limits.time, memory=memory or limits.memory, defaulted=defaulted)
+    return replace(problem, limits=limits)
+
+
+@contextmanager
+def open_runner(options: Options) -> Iterator[Runner]:
+    check_options(options)
+    if shared := options.get("runner"):
+        yield shared
+        return
+    with Runner(jobs=options.get("jobs"), sandbox=options.get("sandbox") is not False) as runner:
+        yield runner
+
+
+@contextmanager
+def open_workspace(problem: ProblemLike, options: Options) -> Iterator[Workspace]:
+    with open_runner(options) as runner:
+        loaded = problem if isinstance(problem, Problem) else load_problem(problem)
+        yield Workspace(Judge(with_limits(loaded, options), runner), options)

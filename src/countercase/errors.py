@@ -1,0 +1,17 @@
+"""The two ways in which a command can fail without giving a verdict."""
+
+
+class CountercaseError(Exception):
+    """An error whose message is one line fit to show to the user."""
+
+    exit_status = 4
+
+
+class UserError(CountercaseError):
+    """The user's mistake: a missing file, a reference that fails the samples, an input past a limit."""
+
+    exit_status = 2
+
+
+class Fault(CountercaseError):
+    """A failure of ours, the sandbox's, a checker's or a server's. It is never a verdict and never a reward."""

@@ -1,0 +1,1 @@
+"""Specs: generate, validate and shrink legal inputs."""

@@ -1,0 +1,1 @@
+"""Languages, builds, checkers, interactors and verdicts."""

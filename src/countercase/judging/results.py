@@ -1,0 +1,37 @@
+"""What a run did, and what the judge makes of it."""
+
+from dataclasses import dataclass
+
+from countercase.problem.model import Data, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """One program on one input, before its output is compared with anything."""
+
+    failure: Verdict | None
+    """TLE, RE, MLE or CE; WA for too much output or an interactor's rejection; None when it ended normally."""
+    output: Data
+    """A path only for a large output; the file lasts as long as this object."""
+    stderr: str = ""
+    """The end of standard error, or the compiler's message."""
+    detail: str = ""
+    """One line on the failure, such as `killed by SIGSEGV`."""
+    time: float = 0.0
+    """CPU seconds."""
+    memory: float = 0.0
+    """Peak MiB."""
+    exit_status: int = 0
+    """Negative for a signal."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    verdict: Verdict
+    run: Run
+    message: str = ""
+    """Why it is not AC: the first differing token, the checker's words, or the run's `detail`."""
+    certain: bool = True
+    """False for a WA that only differs from the answer, where many answers are right and no checker decides."""
+    score: float | None = None
+    """The share of the test's points, from 0 to 1, when a checker gives one."""

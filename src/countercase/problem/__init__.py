@@ -1,0 +1,1 @@
+"""The Problem and its readers."""

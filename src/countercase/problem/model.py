@@ -1,0 +1,135 @@
+"""A problem and its parts, as plain data that every reader produces."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Literal
+
+Data = bytes | Path
+"""An input, an answer or an output. Large ones stay on disk."""
+
+
+def read_data(data: Data) -> bytes:
+    return data.read_bytes() if isinstance(data, Path) else data
+
+
+class Verdict(StrEnum):
+    AC = "AC"
+    WA = "WA"
+    TLE = "TLE"
+    RE = "RE"
+    MLE = "MLE"
+    CE = "CE"
+
+
+@dataclass(frozen=True)
+class Program:
+    """Source code. Two programs that differ only in `name` are equal, so they share builds and runs."""
+
+    source: str
+    suffix: str
+    """The main file's ending, such as `.cpp`. It chooses the language."""
+    name: str = field(default="program", compare=False)
+    """The path as the user gave it, or a label."""
+    files: tuple[tuple[str, bytes], ...] = ()
+    """Further files that the build needs, each with its relative path."""
+    language: str | None = None
+    """A name from the language table, where the suffix does not settle it."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    time: float = 2.0
+    """CPU seconds."""
+    memory: int = 256
+    """MiB."""
+    output: int = 64
+    """MiB."""
+    defaulted: tuple[str, ...] = ()
+    """Which of `time` and `memory` neither the problem nor the user gave."""
+
+
+@dataclass(frozen=True)
+class Test:
+    __test__ = False  # Keeps pytest from collecting it.
+
+    name: str
+    input: Data
+    answer: Data | None
+    sample: bool = False
+
+
+@dataclass(frozen=True)
+class Subtask:
+    name: str
+    score: float
+    tests: tuple[str, ...]
+    """Names of its tests."""
+    aggregation: Literal["all", "sum"] = "all"
+    """Whether the score needs every test, or is shared evenly between them."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """How an output is compared with an answer when there is no checker."""
+
+    absolute_tolerance: float | None = None
+    relative_tolerance: float | None = None
+    any_case: bool = False
+    exact_spaces: bool = False
+    many_answers: bool = False
+    """Several outputs may be right, so a difference from the answer shows nothing."""
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A problem's own validator, checker or interactor."""
+
+    program: Program
+    convention: Literal["icpc", "testlib", "uoj", "ctd"]
+    arguments: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Submission:
+    """A program that a package ships, with the verdicts that the package allows for it."""
+
+    program: Program
+    promised: frozenset[Verdict]
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A statement with its page markup removed. Formulas stay as written, with `_{}` and `^{}` for HTML's indices."""
+
+    text: str = ""
+    """All of it, samples included: what a model is shown."""
+    sections: Mapping[str, str] = field(default_factory=dict)
+    """Any of `story`, `input`, `output`, `constraints`, `interaction`, `scoring` and `notes`, without samples."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    name: str
+    statement: Statement
+    tests: tuple[Test, ...] = ()
+    """Official tests, samples first."""
+    limits: Limits = Limits()
+    comparison: Comparison = Comparison()
+    validators: tuple[Tool, ...] = ()
+    checker: Tool | None = None
+    interactor: Tool | None = None
+    function: str | None = None
+    """For a function-call task, its name. An input is then one JSON value a line, one for each argument."""
+    subtasks: tuple[Subtask, ...] = ()
+    submissions: tuple[Submission, ...] = ()
+    spec_source: str | None = None
+    """The folder's own `spec.py`."""
+    folder: Path | None = None
+    """Where saved tests go; None for a problem that has no folder of its own."""
+    format: str = "plain"
+
+    @property
+    def samples(self) -> tuple[Test, ...]:
+        return tuple(test for test in self.tests if test.sample)

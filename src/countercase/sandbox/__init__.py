@@ -1,0 +1,1 @@
+"""Run one process in isolation and report facts."""
