@@ -82,7 +82,10 @@ def model_from(options: Options) -> "Model | None":
     from countercase.llm.client import connect
 
     return connect(
-        model, base_url=options.get("base_url"), max_tokens=options.get("max_tokens"), max_calls=options.get("max_calls")
+        model,
+        base_url=options.get("base_url"),
+        max_tokens=options.get("max_tokens"),
+        max_calls=options.get("max_calls"),
     )
 
 
