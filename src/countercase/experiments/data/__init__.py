@@ -1,0 +1,1 @@
+"""Data sets, each read as a stream of rows."""
