@@ -1,0 +1,1 @@
+"""What models do: verify, write tools, vote and repair."""

@@ -1,0 +1,1 @@
+"""One small protocol for models, its client, and the prompts."""
