@@ -1,0 +1,1 @@
+"""One reader for each way of laying a problem out in files."""

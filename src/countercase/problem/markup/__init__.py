@@ -1,0 +1,1 @@
+"""Each markup language, turned into the same flat list of blocks."""
