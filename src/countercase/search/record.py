@@ -1,0 +1,77 @@
+"""Everything that a search has seen. It is the search's state, what a run resumes from, and what a report shows."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from countercase.attack.outcome import Leg
+from countercase.problem.model import Verdict
+from countercase.search.tree import Tree
+
+Source = Literal["engine", "literal", "generator"]
+Labeller = Literal["oracle", "run", "arbiter", "majority"]
+
+
+@dataclass
+class Failure:
+    test: int
+    """An index into the record's tests."""
+    verdict: Verdict
+    output: str
+    """The start of what the program printed, or how it ended."""
+
+
+@dataclass
+class Attempt:
+    """One distinct program that the solver wrote."""
+
+    source: str
+    nodes: list[int]
+    """The solver's nodes that led to it."""
+    public_rate: float
+    complaint: str = ""
+    """Why it failed a public test or the gate; empty when it passed them all."""
+    gated: bool = False
+    """Whether the gate refused it."""
+    admitted: bool = False
+    """Whether it ever entered the pool."""
+    failures: list[Failure] = field(default_factory=list)
+    """The standing tests that it fails. It counts as killed when there is one."""
+    attacked: bool = False
+    """Whether the engine has attacked it."""
+    survived: bool = False
+    """Whether it survived that attack with an oracle's answers to compare with."""
+
+
+@dataclass
+class FoundTest:
+    """A test of the global suite, with the evidence for it."""
+
+    input: bytes
+    expected: bytes | None
+    """None where only a crash or an exceeded limit fails it."""
+    source: Source
+    labeller: Labeller
+    legal: Leg
+    label: Leg
+    node: int | None = None
+    """The attacker's node that proposed it; None for the engine's."""
+    withdrawn: str = ""
+    """Why its evidence fell; empty while it stands."""
+
+    @property
+    def proven(self) -> bool:
+        return self.legal.strength == self.label.strength == "proven"
+
+
+@dataclass
+class Record:
+    solver: Tree = field(default_factory=Tree)
+    attacker: Tree = field(default_factory=Tree)
+    programs: list[Attempt] = field(default_factory=list)
+    tests: list[FoundTest] = field(default_factory=list)
+    pool: list[int] = field(default_factory=list)
+    """Indices into `programs`, oldest first."""
+    rollouts: int = 0
+
+    def standing(self) -> list[int]:
+        return [index for index, test in enumerate(self.tests) if not test.withdrawn]
