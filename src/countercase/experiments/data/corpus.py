@@ -5,16 +5,12 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, PositiveFloat, PositiveInt
 
+from countercase.experiments.data.parts import TextTest, named_tests
 from countercase.experiments.data.row import Candidate, Row
 from countercase.problem.load import problem_from_statement
-from countercase.problem.model import Comparison, Limits, Program, Test, Tool
+from countercase.problem.model import Comparison, Limits, Program, Tool
 
 _SUFFIXES = {"python": ".py", "cpp": ".cpp", "c": ".c", "java": ".java", "rust": ".rs"}
-
-
-class _Test(BaseModel):
-    input: str
-    output: str
 
 
 class _Program(BaseModel):
@@ -31,8 +27,8 @@ class _Line(BaseModel):
     statement_format: Literal["md", "txt", "html", "tex"]
     time_limit_s: PositiveFloat
     memory_limit_mb: PositiveInt
-    samples: list[_Test]
-    tests: list[_Test] = []
+    samples: list[TextTest]
+    tests: list[TextTest] = []
     validator: str | None = None
     many_answers: bool = False
     any_case: bool = False
@@ -44,7 +40,7 @@ class _Line(BaseModel):
 def corpus_row(fields: dict[str, Any]) -> Row:
     line = _Line.model_validate(fields)
     hidden = [test for test in line.tests if test not in line.samples]
-    tests = [*_tests(line.samples, "sample"), *_tests(hidden, "hidden")]
+    tests = named_tests([test.pair for test in line.samples], [test.pair for test in hidden])
     stated = problem_from_statement(line.statement, line.statement_format, name=line.id, tests=tests)
     tolerance = line.float_tolerance
     problem = replace(
@@ -58,10 +54,3 @@ def corpus_row(fields: dict[str, Any]) -> Row:
         for one in line.programs
     )
     return Row(line.id, problem, candidates, line.split, stated.comparison)
-
-
-def _tests(tests: list[_Test], kind: str) -> list[Test]:
-    return [
-        Test(f"{kind}-{number}", test.input.encode(), test.output.encode(), sample=kind == "sample")
-        for number, test in enumerate(tests, 1)
-    ]

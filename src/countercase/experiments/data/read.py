@@ -1,18 +1,75 @@
-"""The rows of any data set."""
+"""The rows of any data set. Its format is known from the fields of its records."""
 
-import gzip
-import json
+import hashlib
+import itertools
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
 
+from countercase.experiments.data.apps import apps_row
+from countercase.experiments.data.codecontests import codecontests_plus_row, codecontests_row
 from countercase.experiments.data.corpus import corpus_row
-from countercase.experiments.data.row import BadRow, Row
+from countercase.experiments.data.files import DataFile, data_files, records
+from countercase.experiments.data.livecodebench import livecodebench_row
+from countercase.experiments.data.ojbench import ojbench_row
+from countercase.experiments.data.packages import package_row, problem_paths
+from countercase.experiments.data.row import BadRow, Row, guarded
+from countercase.experiments.data.uoj_bench import uoj_bench_rows
+
+_READERS_BY_FIELD: dict[str, Callable[[dict[str, Any]], Row]] = {
+    "statement": corpus_row,
+    "input_output": apps_row,
+    "question_content": livecodebench_row,
+    "correct_submissions": codecontests_plus_row,
+    "incorrect_solutions": codecontests_row,
+}
 
 
 def read_rows(data: str | os.PathLike[str]) -> Iterator[Row | BadRow]:
-    with (gzip.open if str(data).endswith(".gz") else open)(data, "rb") as lines:
-        for number, line in enumerate(lines, 1):
-            try:
-                yield corpus_row(json.loads(line))
-            except ValueError as error:
-                yield BadRow(f"{data}:{number}", str(error))
+    """Streams a file, a folder, a pattern, or `hf:` and a place on the Hugging Face hub. No two rows share an id."""
+    seen = set()
+    for row in _rows(os.fspath(data)):
+        if isinstance(row, Row) and row.id in seen:
+            yield BadRow(row.id, "an earlier row has the same id")
+        else:
+            seen.add(row.id)
+            yield row
+
+
+def fingerprint(data: str | os.PathLike[str]) -> str:
+    """Changes with the content of the data set's files, or with the names and sizes of those in its packages."""
+    root = Path(data)
+    if packages := list(problem_paths(root)):
+        files = sorted(file for package in packages for file in package.rglob("*") if file.is_file())
+        marks = [f"{file.relative_to(root)} {file.stat().st_size}" for file in files]
+    else:
+        marks = [file.fingerprint() for file in data_files(os.fspath(data))]
+    return hashlib.sha256(os.fsencode("\n".join(marks))).hexdigest()[:16]
+
+
+def _rows(data: str) -> Iterator[Row | BadRow]:
+    root = Path(data)
+    if packages := list(problem_paths(root)):
+        yield from (guarded(str(path), package_row, path, root) for path in packages)
+        return
+    for file in data_files(data):
+        lines = records(file)
+        for number, fields in lines:
+            if isinstance(fields, dict) and "wrong_code" in fields:
+                yield from uoj_bench_rows(file, itertools.chain([(number, fields)], lines))
+            else:
+                yield guarded(f"{file.name}:{number}", _row, fields, file)
+
+
+def _row(fields: object, file: DataFile) -> Row:
+    if isinstance(fields, ValueError):
+        raise fields
+    if not isinstance(fields, dict):
+        raise ValueError("it is not a JSON object")
+    if "prompt" in fields and "dataset" in fields:
+        return ojbench_row(fields, file)
+    for field, read in _READERS_BY_FIELD.items():
+        if field in fields:
+            return read(fields)
+    raise ValueError(f"no known data set has the fields {', '.join(list(fields)[:8])}")

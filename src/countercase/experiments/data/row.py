@@ -1,8 +1,16 @@
 """One problem of a data set, with the programs that were judged on it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import TypeVar, TypeVarTuple
 
+from pydantic import ValidationError
+
+from countercase.errors import UserError
 from countercase.problem.model import Comparison, Problem, Program, Test
+
+Read = TypeVar("Read")
+Arguments = TypeVarTuple("Arguments")
 
 
 @dataclass(frozen=True)
@@ -14,6 +22,8 @@ class Candidate:
     """The data set's own label."""
     passes_samples: bool | None = None
     """None where the data set does not say."""
+    remote_language: str | None = None
+    """Its language's name on the online judge that alone can rule on it."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +36,10 @@ class Row:
     """The data set's own grouping, such as a difficulty."""
     stated_comparison: Comparison | None = None
     """What the statement alone says about comparing outputs, where the data set labels that apart."""
+    suffix: str = ".py"
+    """The language in which the data set asks for solutions."""
+    left_out: int = 0
+    """How many of its programs are not candidates, for want of a known language or of a clear label."""
 
     @property
     def public(self) -> Problem:
@@ -57,3 +71,14 @@ class BadRow:
     id: str
     """Its file and position."""
     reason: str
+
+
+def guarded(place: str, read: Callable[[*Arguments], Read], *arguments: *Arguments) -> Read | BadRow:
+    """What `read` returns, or why the data at this place could not be read."""
+    try:
+        return read(*arguments)
+    except ValidationError as error:
+        first = error.errors()[0]
+        return BadRow(place, f"{'.'.join(map(str, first['loc'])) or 'the row'}: {first['msg']}")
+    except (ValueError, RecursionError, UserError) as error:
+        return BadRow(place, str(error))

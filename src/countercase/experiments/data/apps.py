@@ -1,0 +1,101 @@
+"""APPS, and TACO, which extends its form."""
+
+import json
+import re
+from dataclasses import replace
+from typing import Any
+
+from pydantic import AliasChoices, BaseModel, Field, Json
+
+from countercase.experiments.data.parts import Pair, digest, shuffled_candidates, split_tests, with_stated_limits
+from countercase.experiments.data.row import Row
+from countercase.problem.load import problem_from_statement
+from countercase.problem.model import Program
+
+# What APPS's own harness allows a test. Its rows state no limits.
+_DEFAULT_SECONDS = 4.0
+_DEFAULT_MEGABYTES = 1024
+
+
+class _Number(str):
+    """A JSON number as it was written. Python refuses to convert the longest that APPS has."""
+
+
+class _Line(BaseModel):
+    id: int | None = Field(None, validation_alias=AliasChoices("problem_id", "id"))
+    question: str
+    input_output: str | None
+    solutions: Json[list[str]] = []
+    starter_code: str | None = None
+    difficulty: str = ""
+    time_limit: str | None = None
+    memory_limit: str | None = None
+
+
+def apps_row(fields: dict[str, Any]) -> Row:
+    line = _Line.model_validate({**fields, "solutions": fields.get("solutions") or "[]"})
+    starter = line.starter_code or ""
+    pairs, function = apps_tests(line.input_output or "{}", starter)
+    if not pairs:
+        raise ValueError("it has no tests")
+    # Numbers start again in each of APPS's files, and TACO has none.
+    name = digest(line.question) if line.id is None else f"{line.id}-{digest(line.question)}"
+    problem = problem_from_statement(with_starter(line.question, starter), "txt", name=name, tests=split_tests(pairs))
+    if function:
+        problem = replace(problem, function=function, tests=tuple(split_tests(pairs)))
+    unstated = problem.limits.defaulted
+    problem = with_stated_limits(
+        problem,
+        _last_number(line.time_limit, "sec") or (_DEFAULT_SECONDS if "time" in unstated else None),
+        int(_last_number(line.memory_limit, "mega|MB") or (_DEFAULT_MEGABYTES if "memory" in unstated else 0)),
+    )
+    solutions = shuffled_candidates((Program(source, ".py"), True) for source in line.solutions)
+    return Row(name, problem, solutions, line.difficulty.lower())
+
+
+def with_starter(statement: str, starter: str) -> str:
+    return f"{statement}\n\nStarter code:\n\n```python\n{starter.strip()}\n```\n" if starter.strip() else statement
+
+
+def apps_tests(input_output: str, starter: str = "") -> tuple[list[Pair], str | None]:
+    """The tests in an `input_output` string, and the function that they call, if any. Raises `ValueError`."""
+    document = json.loads(input_output, parse_int=_Number, parse_float=_Number)
+    if not isinstance(document, dict):
+        raise ValueError("input_output is not a JSON object")
+    inputs, outputs, function = document.get("inputs", []), document.get("outputs", []), document.get("fn_name")
+    if not (isinstance(inputs, list) and isinstance(outputs, list) and len(inputs) == len(outputs)):
+        raise ValueError("input_output's inputs and outputs are not lists of one length")
+    if not function:
+        return [(_stream(one), _stream(answer)) for one, answer in zip(inputs, outputs, strict=True)], None
+    if not all(isinstance(arguments, list) for arguments in inputs):
+        raise ValueError(f"an input of {function} is not a list of arguments")
+    returns_list = re.search(r"->\s*list", starter, re.IGNORECASE)
+    if not returns_list and all(isinstance(answer, list) and len(answer) == 1 for answer in outputs):
+        outputs = [answer for (answer,) in outputs]
+    return [(_json_lines(one), _json_lines([answer])) for one, answer in zip(inputs, outputs, strict=True)], function
+
+
+def _stream(value: object) -> bytes:
+    """Standard input or output, given as text or as a list of lines."""
+    lines = value if isinstance(value, list) else [value]
+    if not all(isinstance(line, str) for line in lines):
+        raise ValueError("a test is neither text nor a list of lines, and no fn_name is given")
+    return "".join(line.removesuffix("\n") + "\n" for line in lines).encode()
+
+
+def _json_lines(values: list[object]) -> bytes:
+    return "".join(_json(value) + "\n" for value in values).encode()
+
+
+def _json(value: object) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_json, value))}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{json.dumps(key)}: {_json(item)}" for key, item in value.items()) + "}"
+    return value if isinstance(value, _Number) else json.dumps(value)
+
+
+def _last_number(limit: str | None, unit: str) -> float | None:
+    """TACO's limits are text, such as `1.0 seconds` or `1 - 2 seconds`."""
+    found = re.search(rf"(\d+(?:\.\d+)?)\s*(?:{unit})", limit or "")
+    return float(found[1]) if found else None

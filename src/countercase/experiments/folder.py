@@ -1,0 +1,136 @@
+"""A run on disk: `run.json`, a line of `records.jsonl` for each finished item, and `errors.jsonl`."""
+
+import json
+import os
+import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import IO, TypeVar
+
+import filelock
+from pydantic import BaseModel
+
+from countercase.errors import UserError
+from countercase.experiments.records import Failure, Record
+from countercase.experiments.settings import Settings
+
+FORMAT = 1
+_HEADER, _RECORDS, _ERRORS, _LOCK = "run.json", "records.jsonl", "errors.jsonl", ".lock"
+
+Line = TypeVar("Line", bound=BaseModel)
+
+
+class Header(BaseModel):
+    format: int = FORMAT
+    data: str
+    settings: Settings
+    versions: list[dict[str, str]] = []
+    """One entry for each different set of versions that worked on the run."""
+    finished: bool = False
+    """Whether every item was tried."""
+    passed_over: dict[str, int] = {}
+    """How many rows and programs the task had no use for, by reason."""
+
+
+class RunFolder:
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path)
+
+    def header(self) -> Header:
+        try:
+            fields = json.loads((self.path / _HEADER).read_bytes())
+            if fields["format"] != FORMAT:
+                raise UserError(f"{self.path} is a run of format {fields['format']}; this version reads {FORMAT}")
+            return Header.model_validate(fields)
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise UserError(f"{self.path} is not a run: it has no readable {_HEADER}") from error
+
+    def records(self) -> Iterator[Record]:
+        return _read_lines(self.path / _RECORDS, Record)
+
+    def failures(self) -> Iterator[Failure]:
+        return _read_lines(self.path / _ERRORS, Failure)
+
+    @contextmanager
+    def writing(self, data: str, settings: Settings) -> Iterator["RunWriter"]:
+        """Start the run, or resume it. Failures are forgotten, since their items are about to be tried again."""
+        with self._locked():
+            header = self._resumed(settings) if (self.path / _HEADER).exists() else Header(data=data, settings=settings)
+            versions = {"countercase": version("countercase"), "python": platform.python_version()}
+            if versions not in header.versions:
+                header.versions.append(versions)
+            header.finished = False
+            self.save(header)
+            with open(self.path / _RECORDS, "a+b") as records, open(self.path / _ERRORS, "wb") as errors:
+                _drop_torn_line(records)
+                yield RunWriter(self, header, records, errors)
+
+    def save(self, header: Header) -> None:
+        draft = self.path / f".{_HEADER}"
+        with draft.open("wb") as file:
+            _write_durably(file, header.model_dump_json(indent=2))
+        draft.replace(self.path / _HEADER)
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            names = {entry.name for entry in self.path.iterdir()}
+            if _HEADER not in names and names - {_LOCK, f".{_HEADER}"}:
+                raise UserError(f"{self.path} holds other files: give --out a new folder")
+            held = filelock.FileLock(self.path / _LOCK).acquire(timeout=0)
+        except filelock.Timeout:
+            raise UserError(f"another bench is writing to {self.path}") from None
+        except OSError as error:
+            raise UserError(f"cannot write to {self.path}: {error.strerror}") from error
+        with held:
+            yield
+
+    def _resumed(self, settings: Settings) -> Header:
+        header = self.header()
+        before, now = header.settings.model_dump(mode="json"), settings.model_dump(mode="json")
+        if changes := [f"{name} was {before[name]}, now {now[name]}" for name in now if before[name] != now[name]]:
+            raise UserError(f"{self.path} has other settings ({'; '.join(changes)}): give --out a new folder")
+        return header
+
+
+class RunWriter:
+    def __init__(self, folder: RunFolder, header: Header, records: IO[bytes], errors: IO[bytes]) -> None:
+        self._folder, self._header, self._records, self._errors = folder, header, records, errors
+        self._done_before = {(record.item, record.method, record.seed) for record in folder.records()}
+
+    def has(self, item: str, method: str, seed: int) -> bool:
+        return (item, method, seed) in self._done_before
+
+    def add(self, line: Record | Failure) -> None:
+        # The standard library escapes the lone surrogates that a model's reply may hold; pydantic refuses them.
+        _write_durably(self._records if isinstance(line, Record) else self._errors, json.dumps(line.model_dump()))
+
+    def finish(self, passed_over: dict[str, int]) -> None:
+        self._folder.save(self._header.model_copy(update={"finished": True, "passed_over": passed_over}))
+
+
+def _write_durably(file: IO[bytes], line: str) -> None:
+    file.write(line.encode() + b"\n")
+    file.flush()
+    os.fsync(file.fileno())
+
+
+def _drop_torn_line(file: IO[bytes]) -> None:
+    file.seek(0)
+    file.truncate(sum(len(line) for line in file if line.endswith(b"\n")))
+
+
+def _read_lines(path: Path, kind: type[Line]) -> Iterator[Line]:
+    """A last line without its newline was cut by a kill, or is being written now."""
+    if not path.exists():
+        return
+    with path.open("rb") as lines:
+        for number, line in enumerate(lines, 1):
+            try:
+                if line.endswith(b"\n"):
+                    yield kind.model_validate(json.loads(line))
+            except ValueError as error:
+                raise UserError(f"line {number} of {path} is damaged: delete it to run its item again") from error
