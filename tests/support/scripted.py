@@ -3,6 +3,7 @@
 import json
 import threading
 from itertools import count
+from uuid import uuid4
 
 from countercase.llm.model import Reply, Usage, estimate_tokens
 from countercase.llm.replies import read_reply
@@ -31,8 +32,8 @@ class ScriptedModel:
     A reply is a text, a message (see `calling`), a `Reply`, or an exception to raise.
     """
 
-    def __init__(self, script, name="scripted"):
-        self.name = name
+    def __init__(self, script, name=None):
+        self.name = name or f"scripted-{uuid4()}"  # Written tools are kept under the name.
         self.requests = []
         self._script = script if callable(script) else list(script)
         self._lock = threading.Lock()

@@ -44,7 +44,7 @@ def extract_program(text: str, suffix: str = ".py", *, defines: str | None = Non
     labels = _LABELS.get(suffix, {suffix[1:]})
     blocks = [
         (label in labels, textwrap.dedent(code))
-        for label, code in _blocks(answer)
+        for label, code in fenced_blocks(answer)
         if code.strip() and (label in labels or not label)
     ]
     if "```" not in answer and not blocks:
@@ -83,7 +83,8 @@ def json_objects(text: str) -> Iterator[dict[str, Any]]:
             yield found
 
 
-def _blocks(text: str) -> list[tuple[str, str]]:
+def fenced_blocks(text: str) -> list[tuple[str, str]]:
+    """The label and the content of each code block."""
     return [(found["label"].lower(), found["code"]) for found in _FENCED.finditer(text)]
 
 

@@ -1,6 +1,6 @@
 """Prompts, from the template files in `prompts/`.
 
-A template passes whatever we did not write through the `data` filter: `{{ problem.statement.text | data("statement") }}`.
+Whatever we did not write goes through the `data` filter: `{{ candidate.source | data("program") }}`.
 `{{ output | clip }}` shortens a text, and `{% include "problem.j2" %}` shows the variable `problem`.
 """
 
