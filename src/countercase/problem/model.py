@@ -87,7 +87,7 @@ class Tool:
     """A problem's own validator, checker or interactor."""
 
     program: Program
-    convention: Literal["icpc", "testlib", "uoj", "ctd"]
+    convention: Literal["icpc", "testlib", "uoj", "ctd", "unstated"]
     arguments: tuple[str, ...] = ()
 
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from countercase.problem.headings import role_of
 from countercase.problem.markup.blocks import Block, tidy
@@ -17,6 +17,9 @@ _RUN_IN_HEADING = re.compile(r"([*_]{0,2}[A-Za-z][A-Za-z\d ]{3,24}[*_]{0,2}:[*_]
 _RULE = re.compile(r"\s*([-=_*])\1{2,}\s*")
 _LIST_ITEM = re.compile(r"[-•] |\d+[.)] ")
 _WORD = re.compile(r"(?<![\w\\{])[A-Za-z][a-z]+\b(?![_{^])")
+_SENTENCE = re.compile(
+    r"[a-z]{2} [a-z]{2,} [a-z]+\b|[ =][^ =]{0,40}[\w)}$][.,]$|^[A-Z][a-z]+ [^#]{0,200}:$|^- .{0,200}=|\\[a-z]{2}"
+)
 _SHORTEST_WRAPPED_LINE = 50
 
 
@@ -95,7 +98,7 @@ def _opens_a_sample(role: str, title: str, current: str, seen: set[str]) -> bool
 
 def _side_by_side(parts: list[_Part]) -> list[_Part]:
     """In a table of samples, both headings come before both blocks."""
-    for left, right in zip(parts, parts[1:], strict=False):
+    for left, right in pairwise(parts):
         in_a_row = (left.role, right.role) == ("sample input", "sample output") and not left.blocks
         if in_a_row and [block.kind for block in right.blocks[:2]] == ["code", "code"]:
             left.blocks.append(right.blocks.pop(0))
@@ -113,16 +116,25 @@ def _sample(part: _Part) -> tuple[str | None, list[Block]]:
     code = next((index for index in filled if blocks[index].kind == "code"), None)
     if code is not None and (code == filled[0] or blocks[filled[0]].kind != "line"):
         return _as_file(blocks[code].text), blocks[:code] + blocks[code + 1 :]
-    end = len(blocks)
-    for index in filled[1:]:
-        set_apart = blocks[index].kind != "line" or not blocks[index - 1].text.strip()
-        if part.role == "sample output" and set_apart and _is_prose(blocks[index].text, words=2):
-            end = index
-            break
+    end = _explanation_start(blocks, filled) if part.role == "sample output" else len(blocks)
     lines = [block.text for block in blocks[filled[0] : end]]
     if all(line.startswith("    ") for line in lines if line.strip()):
         lines = [line[4:] for line in lines]
     return _as_file("\n".join(lines)), blocks[end:]
+
+
+def _explanation_start(blocks: list[Block], filled: list[int]) -> int:
+    """With no fence around an answer, only a blank line and the look of a sentence tell it from its explanation."""
+    starts = [
+        index
+        for index in filled
+        if index == filled[0] or blocks[index].kind != "line" or not blocks[index - 1].text.strip()
+    ]
+    sentence = [bool(_SENTENCE.search(block.text.strip())) for block in blocks]
+    paragraphs = [(start, any(sentence[start:end])) for start, end in pairwise([*starts, len(blocks)])]
+    if filled[0] > 1 and paragraphs[0][1] and _is_prose(blocks[filled[0]].text, words=4):
+        return filled[0]  # The blank lines above it are an empty answer.
+    return next((start for start, is_prose in paragraphs[1:] if is_prose), len(blocks))
 
 
 def _underlines(block: Block, title: str) -> bool:

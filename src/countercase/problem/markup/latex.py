@@ -14,6 +14,7 @@ _TOKEN = re.compile(
     | \\[A-Za-z]+\*? | \\. | \$\$? | \#\d | ``|''|<<|>>|-{2,3} | \n\s*\n | [A-Za-z0-9]+ | .""",
     re.VERBOSE | re.DOTALL,
 )
+_BACKTICK = r"\textasciigrave"
 _MAX_EXPANDED_TOKENS = 1_000_000
 _FORMULA_ENDS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}
 _FORMULA_ENVIRONMENTS = {"equation", "align", "eqnarray", "gather", "displaymath", "math"}
@@ -39,6 +40,7 @@ _TEXT = {
     **dict.fromkeys(("~", "&", r"\,", r"\;", "\\\n", r"\quad", r"\qquad", r"\enspace"), " "),
     **dict.fromkeys((r"\dots", r"\ldots"), "..."),
     **dict.fromkeys(("{", "}"), ""),
+    _BACKTICK: "`",
     **{"`": "'", "--": "–", "---": "—", r"\textbackslash": "\\", r"\textasciitilde": "~", r"\textunderscore": "_"},
     # Authors often leave these outside a formula.
     **{name: name for name in (r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq", r"\times", r"\cdot")},
@@ -102,6 +104,8 @@ class _Reader:
                 self.argument()
         elif command == r"\begin":
             self.begin("".join(self.argument()).rstrip("*"))
+        elif command in (r"\texttt", r"\t"):
+            self.push([_BACKTICK, *self.argument(), _BACKTICK])
         elif command == r"\exmp":
             for title in ("Sample Input", "Sample Output"):
                 self.add(Block("heading", title), Block("code", "".join(self.argument()).lstrip("\n")))
@@ -199,5 +203,5 @@ def _as_text(token: str) -> str:
     if token in _TEXT:
         return _TEXT[token]
     if verbatim := re.fullmatch(r"\\verb\*?(\W)(.*)\1", token):
-        return verbatim[2]
+        return f"`{verbatim[2]}`"
     return "" if token.startswith("\\") else token

@@ -86,6 +86,8 @@ class _Writer:
             self.bullet = "- " if element.tag == "li" else self.bullet
             self.write_children(element)
             self.end_paragraph()
+        elif element.tag in ("code", "tt", "samp", "kbd") or "tex-font-style-tt" in _classes(element):
+            self.pieces.append(f"`{_inner_text(element)}`")
         else:
             self.write_children(element)
             self.pieces.append(" " if element.tag == "td" else "")
