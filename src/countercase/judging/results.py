@@ -1,6 +1,7 @@
 """What a run did, and what the judge makes of it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from countercase.problem.model import Data, Verdict
 
@@ -23,6 +24,10 @@ class Run:
     """Peak MiB."""
     exit_status: int = 0
     """Negative for a signal."""
+    files: Mapping[str, Data] = field(default_factory=dict, repr=False, compare=False)
+    """Those of the files that the caller asked to keep which the program left."""
+    ended: float = field(default=0.0, repr=False, compare=False)
+    """When it ended, by `time.monotonic`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,3 +40,5 @@ class Ruling:
     """False for a WA that only differs from the answer, where many answers are right and no checker decides."""
     score: float | None = None
     """The share of the test's points, from 0 to 1, when a checker gives one."""
+    points: float | None = None
+    """The test's points on the problem's own scale, when a checker gives those instead."""

@@ -1,0 +1,74 @@
+"""Where results that can be made again are kept, and how their size is bounded."""
+
+import os
+import shutil
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from countercase.errors import UserError
+
+_DEFAULT_MEGABYTES = 2048
+_SECONDS_IN_USE = 600
+
+
+def cache_folder(name: str) -> Path:
+    """A folder of the cache, which is under `COUNTERCASE_CACHE` or else the user's cache folder."""
+    if not (root := os.environ.get("COUNTERCASE_CACHE")):
+        from platformdirs import user_cache_dir
+
+        root = user_cache_dir("countercase")
+    folder = Path(root, name).expanduser().resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(f"cannot make the cache {folder}: {error.strerror}; set COUNTERCASE_CACHE") from error
+    if not os.access(folder, os.W_OK):
+        raise UserError(f"cannot write to the cache {folder}; set COUNTERCASE_CACHE")
+    return folder
+
+
+def size_bound() -> int:
+    """In bytes."""
+    setting = os.environ.get("COUNTERCASE_CACHE_MB") or str(_DEFAULT_MEGABYTES)
+    if not setting.isdecimal():
+        raise UserError(f"COUNTERCASE_CACHE_MB must be a whole number, not {setting!r}")
+    return int(setting) << 20
+
+
+def touch(entry: Path) -> bool:
+    """Mark an entry as in use. Returns whether it exists."""
+    try:
+        os.utime(entry)
+    except FileNotFoundError:
+        return False
+    return True
+
+
+def trim(folder: Path) -> None:
+    """Remove the subfolders that were used longest ago, until the rest fit in the bound.
+
+    One that was used in the last minutes stays, because another process may be running it.
+    """
+    entries = []
+    for entry in os.scandir(folder):
+        with suppress(FileNotFoundError):
+            if entry.is_dir():
+                entries.append((entry.stat().st_mtime, size_of_folder(Path(entry.path)), Path(entry.path)))
+    excess = sum(size for _, size, _ in entries) - size_bound()
+    for used, size, path in sorted(entries):
+        if excess <= 0 or used > time.time() - _SECONDS_IN_USE:
+            return
+        # It goes in one step, so that nobody finds half an entry.
+        with suppress(OSError):
+            shutil.rmtree(path.rename(folder / f"removed-{os.urandom(8).hex()}"))
+        excess -= size
+
+
+def size_of_folder(folder: Path) -> int:
+    size = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(FileNotFoundError):
+                size += os.lstat(os.path.join(parent, name)).st_size
+    return size

@@ -1,0 +1,57 @@
+"""Choose how a built program is started."""
+
+import re
+from dataclasses import replace
+
+from countercase.judging.builds import Build, digest, environment_of, placeholders, source_bytes
+from countercase.judging.execution import Launch
+from countercase.judging.languages import fill, language_of, toolchain_of
+from countercase.problem.model import Limits, Program
+
+_IMPORT_LINE = re.compile(r"(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
+# Importing one of these changes nothing for a program that does not, so a supervisor can do it once for all.
+_PRELOADABLE = frozenset(
+    {"__future__", "array", "bisect", "cmath", "collections", "copy", "dataclasses", "datetime", "decimal", "enum"}
+    | {"fractions", "functools", "graphlib", "hashlib", "heapq", "itertools", "json", "math", "numpy", "operator"}
+    | {"pprint", "queue", "random", "re", "statistics", "string", "threading", "traceback", "typing"}
+)
+_SANITIZERS = {
+    "ASAN_OPTIONS": "detect_leaks=0:handle_abort=1:quarantine_size_mb=32:print_legend=0:alloc_dealloc_mismatch=0",
+    "UBSAN_OPTIONS": "print_stacktrace=1",
+}
+_LARGEST_JAVA_STACK = 1024
+
+
+def needs_no_folder(program: Program) -> bool:
+    """A lone Python file is compiled by the fork that first runs it, which is much faster than going by the cache."""
+    return language_of(program).is_own_python and not program.files
+
+
+def launch_of(program: Program, build: Build, limits: Limits, *, checked: bool, fresh: bool) -> Launch:
+    language = language_of(program)
+    sanitized = checked and bool(language.checked_flags)
+    values = placeholders(program, language)
+    values |= {"memory": str(limits.memory), "stack": str(min(limits.memory, _LARGEST_JAVA_STACK))}
+    values["build"] = str(build.folder or ".")
+    command = tuple(word.removeprefix("./") for word in fill(language.run, values))
+    launch = Launch(
+        command,
+        limits,
+        start="exec" if sanitized or language.reads_proc else "spawn",
+        environment=environment_of(language, values) | (_SANITIZERS if sanitized else {}),
+        mounts=toolchain_of(language).mounts,
+        cached=(str(build.folder),) if build.folder else (),
+        files={} if build.folder else {language.source: source_bytes(program)},
+        # The sanitizers' shadow memory and red zones are not the program's.
+        extra_memory=language.extra_memory + (2 * limits.memory + 128 if sanitized else 0),
+        out_of_memory=language.out_of_memory,
+    )
+    return _warm(launch, program) if language.is_own_python and not fresh else launch
+
+
+def _warm(launch: Launch, program: Program) -> Launch:
+    modules = [content.decode(errors="replace") for name, content in program.files if name.endswith(".py")]
+    lines = (found[1] or found[2] for source in (program.source, *modules) for found in _IMPORT_LINE.finditer(source))
+    imported = {name for line in lines for name in re.findall(r"\w+", line)}
+    preload = tuple(sorted(imported & _PRELOADABLE))
+    return replace(launch, start="warm", digest=digest(launch.command, program.source), preload=preload)

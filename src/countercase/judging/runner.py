@@ -1,0 +1,206 @@
+"""Build programs and run them in the sandbox."""
+
+import os
+import weakref
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from countercase.cache import cache_folder
+from countercase.errors import Fault, UserError
+from countercase.judging.builds import COMPILER_LIMITS, Build, Builder, compiler_message
+from countercase.judging.execution import Batch, Call, Launch, on_a_seat, run_batch
+from countercase.judging.languages import language_of, languages, toolchain_of
+from countercase.judging.launching import launch_of, needs_no_folder
+from countercase.judging.results import Run
+from countercase.judging.spreading import Spread
+from countercase.problem.model import Data, Limits, Program, Verdict
+from countercase.sandbox import system
+from countercase.sandbox.pool import Pool, Seat
+
+
+@dataclass(frozen=True)
+class Interaction:
+    program: Run
+    interactor: Run
+    interactor_first: bool
+    """Neither sees the end of its input until the other's end is noted, so this order is the order of cause."""
+
+
+class Runner:
+    """Lasting workers, which start on first use. Any number of threads may share one runner."""
+
+    def __init__(self, jobs: int | None = None, sandbox: bool = True) -> None:
+        self.jobs = jobs or len(os.sched_getaffinity(0))
+        builds = cache_folder("builds")
+        self.pool = Pool(self.jobs, isolate=sandbox, shared_folder=str(builds))
+        self._builder = Builder(self.pool, builds)
+        self.close = weakref.finalize(self, self.pool.close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def build(self, program: Program, *, checked: bool = False) -> Build:
+        """Compile the program, unless the cache has it. `checked` adds the sanitizers, where the language has them."""
+        if not needs_no_folder(program):
+            return self._builder.build(program, checked=checked and self.has_checked_build(program))
+        launch = launch_of(program, Build(None), COMPILER_LIMITS, checked=False, fresh=False)
+        (run,) = run_batch(self.pool, replace(launch, start="compile", preload=()), [Call()])
+        return Build(compiler_message(run) if run.failure else None)
+
+    def has_checked_build(self, program: Program) -> bool:
+        return bool(language_of(program).checked_flags)
+
+    def run(
+        self,
+        program: Program,
+        input: Data,
+        limits: Limits,
+        *,
+        arguments: Sequence[str] = (),
+        files: Mapping[str, Data] | None = None,
+        keep: Sequence[str] = (),
+        checked: bool = False,
+        fresh: bool = False,
+        alone: bool = False,
+    ) -> Run:
+        """`files` appear in the working folder, and those named in `keep` come back in `Run.files`.
+
+        `fresh` starts a new interpreter, with its own hash seed, in place of a fork of a warm one. `alone` waits for
+        this runner's other runs to end, and holds new ones back.
+        """
+        launch = self._launch(program, limits, keep=keep, checked=checked, fresh=fresh, alone=alone)
+        if isinstance(launch, Run):
+            return launch
+        return run_batch(self.pool, launch, [Call(input, arguments, files or {})])[0]
+
+    def run_many(
+        self,
+        program: Program,
+        inputs: Sequence[Data],
+        limits: Limits,
+        *,
+        arguments: Sequence[str] = (),
+        files: Sequence[Mapping[str, Data]] | None = None,
+        keep: Sequence[str] = (),
+        checked: bool = False,
+        fresh: bool = False,
+        deadline: float | None = None,
+        until_failure: bool = False,
+    ) -> list[Run]:
+        """Runs in the order of the inputs, on all workers. `files` has one mapping for each input.
+
+        Only a prefix comes back once `time.monotonic()` passes `deadline`, or with `until_failure` after a failed run.
+        """
+        if not inputs:
+            return []
+        launch = self._launch(program, limits, keep=keep, checked=checked, fresh=fresh)
+        if isinstance(launch, Run):
+            return [launch] * (1 if until_failure else len(inputs))
+        calls = [Call(input, arguments, files[index] if files else {}) for index, input in enumerate(inputs)]
+
+        def run_some(indices: range) -> list[Run]:
+            some = calls[indices.start : indices.stop]
+            return run_batch(self.pool, launch, some, deadline=deadline, until_failure=until_failure)
+
+        return Spread(len(calls), self.jobs, run_some, until_failure=until_failure).runs()
+
+    def interact(
+        self,
+        program: Program,
+        limits: Limits,
+        interactor: Program,
+        interactor_limits: Limits,
+        *,
+        arguments: Sequence[str] = (),
+        files: Mapping[str, Data] | None = None,
+        keep: Sequence[str] = (),
+        checked: bool = False,
+        fresh: bool = False,
+        alone: bool = False,
+    ) -> Interaction:
+        """Run the two in separate sandboxes, each reading what the other prints.
+
+        `arguments`, `files` and `keep` are the interactor's; `checked` and `fresh` are the program's.
+        """
+        ours = self._launch(program, limits, checked=checked, fresh=fresh)
+        theirs = self._launch(interactor, interactor_limits, keep=keep)
+        if isinstance(ours, Run) or isinstance(theirs, Run):
+            first, second = (side if isinstance(side, Run) else Run(None, b"") for side in (ours, theirs))
+            return Interaction(first, second, isinstance(theirs, Run))
+        # Each waits while the other works. In a deadlock the program must be the one that runs out of time.
+        patience = 2 * limits.time + 1
+        sides = (replace(ours, idle=patience), replace(theirs, idle=30 * (patience + limits.time)))
+        calls = (Call(), Call(b"", arguments, files or {}))
+        runs = on_a_seat(self.pool, lambda seat: _converse(seat, sides, calls), alone=alone)
+        self._refuse_if_closed()
+        return Interaction(runs[0], runs[1], runs[1].ended < runs[0].ended)
+
+    def shell(
+        self, command: Sequence[str], folder: Path, limits: Limits, *, input: Data = b"", readable: Sequence[Path] = ()
+    ) -> Run:
+        """Run any command, with the compilers and `python3` on its PATH, in a folder that it may change.
+
+        It may also read the paths in `readable`.
+        """
+        toolchains = []
+        for language in languages().values():
+            with suppress(UserError):
+                toolchains.append(toolchain_of(language))
+        mounts = tuple(path for toolchain in toolchains for path in toolchain.mounts)
+        mounts += tuple(os.path.abspath(path) for path in readable if path.exists())
+        tools = [os.path.dirname(toolchain.tool) for toolchain in toolchains if toolchain.mounts]
+        path = ":".join([*tools, system.environment()["PATH"]])
+        environment = {"PATH": path, "PYTHONPATH": ":".join(system.python_packages())}
+        launch = Launch(("/usr/bin/env", "--", *command), limits, environment=environment, mounts=mounts)
+        batch = Batch(replace(launch, folder=str(folder.resolve())), [Call(input)])
+        # The command is not repeated if its worker dies, since it may have changed the folder.
+        with self.pool.seat():
+            worker = self.pool.start(mounts, writable=(str(folder.resolve()),))
+            try:
+                with batch.submitted(worker) as wait:
+                    runs = wait()
+            finally:
+                self.pool.stop(worker)
+        self._refuse_if_closed()
+        return runs[0]
+
+    def _launch(
+        self,
+        program: Program,
+        limits: Limits,
+        *,
+        keep: Sequence[str] = (),
+        checked: bool = False,
+        fresh: bool = False,
+        alone: bool = False,
+    ) -> Launch | Run:
+        """How to start the program, or the run that says it does not compile."""
+        build = Build(None) if needs_no_folder(program) and not fresh else self.build(program, checked=checked)
+        if build.error is not None:
+            return Run(Verdict.CE, b"", build.error, "does not compile", exit_status=1)
+        launch = launch_of(program, build, limits, checked=checked, fresh=fresh)
+        return replace(launch, keep=tuple(keep), alone=alone) if keep or alone else launch
+
+    def _refuse_if_closed(self) -> None:
+        if self.pool.closed:
+            raise Fault("the runner was closed during a run")
+
+
+def _converse(seat: Seat, sides: Sequence[Launch], calls: Sequence[Call]) -> list[Run]:
+    workers = (sides[0].worker(seat), sides[1].worker(seat, partner=True))
+    with ExitStack() as batches:
+        with ExitStack() as our_ends:
+            (hear, reply), (listen, say) = os.pipe(), os.pipe()
+            for end in (hear, reply, listen, say):
+                our_ends.callback(os.close, end)
+            waits = [
+                batches.enter_context(Batch(side, [call]).submitted(worker, pipes=pipes))
+                for side, call, worker, pipes in zip(sides, calls, workers, ((hear, say), (listen, reply)), strict=True)
+            ]
+        return [run for wait in waits for run in wait()]

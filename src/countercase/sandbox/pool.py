@@ -1,0 +1,122 @@
+"""A fixed number of seats, each with its lasting workers, shared fairly between any number of threads."""
+
+import threading
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from queue import SimpleQueue
+
+from countercase.errors import Fault
+from countercase.sandbox.worker import Worker, WorkerLost, has_bubblewrap
+
+
+class Seat:
+    """The right to keep one core busy."""
+
+    def __init__(self, pool: "Pool") -> None:
+        self._pool = pool
+        self._workers: dict[str, Worker] = {}
+
+    def worker(self, role: str, mounts: tuple[str, ...]) -> Worker:
+        """This seat's worker for a role, started again if its jail lacks one of the mounts."""
+        worker = self._workers.get(role)
+        if worker and worker.jail and not set(mounts) <= set(worker.mounts):
+            mounts = tuple({*mounts, *worker.mounts})
+            self._pool.stop(self._workers.pop(role))
+        if role not in self._workers:
+            self._workers[role] = self._pool.start(mounts)
+        return self._workers[role]
+
+    def clear(self) -> None:
+        while self._workers:
+            self._pool.stop(self._workers.popitem()[1])
+
+
+class Pool:
+    def __init__(self, size: int, *, isolate: bool, shared_folder: str) -> None:
+        self.isolate = isolate
+        self.jail = isolate and has_bubblewrap()
+        self.jail_failure: str | None = None
+        self._jail_has_worked = False
+        self._size, self._shared_folder = size, shared_folder
+        self._lock = threading.Lock()
+        self._free = [Seat(self) for _ in range(size)]
+        self._waiting: deque[SimpleQueue[Seat]] = deque()
+        self._running: set[Worker] = set()
+        self.closed = False
+
+    @contextmanager
+    def seat(self, *, alone: bool = False) -> Iterator[Seat]:
+        """Wait for a seat, first come first served. `alone` also holds all the others empty."""
+        seats = self._take(self._size if alone else 1)
+        try:
+            yield seats[0]
+        except BaseException:
+            # Its workers may be in the middle of a job.
+            seats[0].clear()
+            raise
+        finally:
+            for seat in reversed(seats):
+                self._give_back(seat)
+
+    def _take(self, count: int) -> list[Seat]:
+        turn: SimpleQueue[Seat] = SimpleQueue()
+        with self._lock:
+            seats = [self._free.pop() for _ in range(min(count, len(self._free)))]
+            self._waiting += [turn] * (count - len(seats))
+        try:
+            while len(seats) < count:
+                seats.append(turn.get())
+        except BaseException:
+            with self._lock:
+                self._waiting = deque(other for other in self._waiting if other is not turn)
+            for seat in seats + [turn.get() for _ in range(turn.qsize())]:
+                self._give_back(seat)
+            raise
+        return seats
+
+    def _give_back(self, seat: Seat) -> None:
+        with self._lock:
+            if self.closed:
+                seat.clear()
+            if self._waiting:
+                self._waiting.popleft().put(seat)
+            else:
+                self._free.append(seat)
+
+    def start(self, mounts: tuple[str, ...], writable: tuple[str, ...] = ()) -> Worker:
+        self._refuse_if_closed()
+        mounts, jail = tuple(sorted(mounts)), self.jail
+        try:
+            worker = Worker(isolate=self.isolate, jail=jail, mounts=mounts, writable=(self._shared_folder, *writable))
+        except WorkerLost as error:
+            if not jail or self._jail_has_worked:
+                raise
+            # Bubblewrap is often installed where it may not make namespaces.
+            self.jail, self.jail_failure = False, str(error)
+            return self.start(mounts, writable)
+        self._jail_has_worked |= jail
+        self._running.add(worker)
+        if self.closed:
+            worker.hang_up()
+        return worker
+
+    def stop(self, worker: Worker) -> None:
+        worker.stop()
+        self._running.discard(worker)
+
+    def workers(self) -> list[Worker]:
+        return list(self._running)
+
+    def close(self) -> None:
+        """End every run. Threads that are in one get a `Fault`, and stop their own workers."""
+        with self._lock:
+            self.closed = True
+            for worker in self.workers():
+                worker.hang_up()
+            for seat in self._free:
+                seat.clear()
+
+    def _refuse_if_closed(self) -> None:
+        if self.closed:
+            raise Fault("the runner is closed")

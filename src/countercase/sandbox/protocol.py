@@ -1,0 +1,93 @@
+"""What the host and a supervisor say to each other.
+
+Messages hold only sizes and settings. Sources, inputs and outputs travel in a *parcel*, a memory file that the
+supervisor copies from and to inside the kernel. So a program forked from it finds no other run's data in its heap.
+
+The supervisor imports this module, so it avoids `dataclasses` and `typing`, which would double its start-up time.
+"""
+
+import _socket
+import marshal
+import os
+import struct
+from types import SimpleNamespace
+
+Span = tuple[int, int]
+"""An offset and a length in a parcel."""
+Task = tuple[tuple[str, ...], Span, list[tuple[str, Span]]]
+"""One run: its further arguments, its input, and the files to put in its working folder."""
+
+MAX_TASKS = 64
+"""Processes and threads of one run."""
+_HEADER = struct.Struct("I")
+
+
+class Job(SimpleNamespace):
+    """One program under one set of limits, and the runs to make of it."""
+
+    command: tuple[str, ...]
+    environment: dict[str, str]
+    readable: tuple[str, ...]
+    folder: str | None
+    """A lasting working folder, in place of one that is emptied after each run."""
+    start: str
+    """`spawn` is the fastest. `exec` also lets the program read /proc/self. `warm` runs the Python script that is the
+    command's last word in a fork of the supervisor, and `compile` only compiles it."""
+    digest: str
+    """Names a warm script's compiled code."""
+    preload: tuple[str, ...]
+    time: float
+    idle: float
+    """Seconds that the program may spend asleep or blocked."""
+    memory: int
+    output: int
+    keep: tuple[str, ...]
+    deadline: float | None
+    until_failure: bool
+    tasks: list[Task]
+
+
+class Facts(SimpleNamespace):
+    """What one run did."""
+
+    status: int
+    """The exit status; negative for a signal."""
+    exceeded: str | None
+    """`time`, `idle`, `memory`, `output`, `disk` or `tasks`."""
+    compiled: bool
+    time: float
+    memory: int
+    ended: float
+    """By `time.monotonic`."""
+    output: Span
+    stderr: Span
+    files: list[tuple[str, Span]]
+
+
+def send(channel: _socket.socket, message: dict[str, object], descriptors: tuple[int, ...] = ()) -> None:
+    body = marshal.dumps(message)  # type: ignore[arg-type]
+    data = _HEADER.pack(len(body)) + body
+    rights = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, struct.pack(f"{len(descriptors)}i", *descriptors))]
+    sent = channel.sendmsg([data], rights if descriptors else [], _socket.MSG_NOSIGNAL)
+    if sent < len(data):
+        channel.sendall(data[sent:], _socket.MSG_NOSIGNAL)
+
+
+def receive(channel: _socket.socket) -> tuple[SimpleNamespace, list[int]]:
+    """The next message and its descriptors. The two sides take turns, so a read never holds part of another."""
+    data, rights, _, _ = channel.recvmsg(1 << 16, _socket.CMSG_SPACE(16), _socket.MSG_CMSG_CLOEXEC)
+    descriptors = [number for _, _, packed in rights for (number,) in struct.iter_unpack("i", packed)]
+    while len(data) < _HEADER.size or len(data) < _HEADER.size + _HEADER.unpack_from(data)[0]:
+        if not (more := channel.recv(1 << 16)):
+            raise EOFError
+        data += more
+    return SimpleNamespace(**marshal.loads(data[_HEADER.size :])), descriptors
+
+
+def copy(source: int, span: Span, target: int) -> int:
+    """Copy a span to the target's position without reading it. Returns how much there was."""
+    offset, length = span
+    done = 0
+    while done < length and (sent := os.sendfile(target, source, offset + done, length - done)):
+        done += sent
+    return done

@@ -1,0 +1,205 @@
+"""The lasting process that starts programs, one at a time, and reports what each did.
+
+It runs apart from the rest of the package and imports little: its size is the cost of each fork, and the least memory
+that a run can report.
+"""
+
+import _socket
+import os
+import resource
+import sys
+import time
+
+from . import folders, warm
+from .confinement import Confinement, Launcher, Stdio, set_soft_limit
+from .protocol import Facts, Job, Span, Task, copy, receive, send
+from .watch import Abandoned, Watch
+
+_STDERR_KEPT = 64 << 10
+_BATCH_SECONDS, _BATCH_BYTES = 0.25, 32 << 20
+_RULESETS_KEPT, _SCRIPTS_KEPT = 8, 64
+_SIGABRT, _SIGSYS = 6, 31
+_FRAMES_UNDER_SCRIPT = 9
+
+
+def main() -> None:
+    os.set_inheritable(int(sys.argv[1]), False)
+    channel = _socket.socket(fileno=int(sys.argv[1]))
+    settings, _ = receive(channel)
+    sys.path += settings.packages
+    try:
+        confinement = Confinement(isolate=settings.isolate, own_namespace=settings.own_namespace)
+        supervisor = Supervisor(channel, confinement, settings.scratch)
+        send(channel, {"error": None, "landlock": confinement.kernel.landlock})
+        supervisor.serve()
+    except (EOFError, ConnectionError):
+        pass
+    except Exception as error:
+        send(channel, {"error": str(error) or type(error).__name__})
+    finally:
+        _remove(settings.scratch)
+    os._exit(0)
+
+
+def _remove(scratch: str) -> None:
+    if os.path.isdir(scratch):
+        folders.empty(scratch)
+        os.rmdir(scratch)
+
+
+class Supervisor:
+    def __init__(self, channel: _socket.socket, confinement: Confinement, scratch: str) -> None:
+        self._channel, self._confinement, self._scratch = channel, confinement, scratch
+        self._rulesets: dict[object, int | None] = {}
+        self._launchers: dict[int | None, Launcher] = {}
+        self._scripts: dict[str, int] = {}
+        self._failures, self._report_failure = os.pipe2(os.O_CLOEXEC | os.O_NONBLOCK)
+        os.mkdir(scratch)
+        warm.hide_frames(_FRAMES_UNDER_SCRIPT)
+        warm.prepare()
+
+    def serve(self) -> None:
+        while True:
+            message, (self._inputs, self._outputs, *self._pipes) = receive(self._channel)
+            self._job = Job(**vars(message))
+            self._written = 0
+            runs = self._run_job()
+            for descriptor in (self._inputs, self._outputs, *self._pipes):
+                os.close(descriptor)
+            send(self._channel, {"error": None, "runs": runs})
+
+    def _run_job(self) -> list[dict[str, object]]:
+        """Run the first tasks, at least one unless the deadline passes. The host hands out the rest again."""
+        job, runs, started = self._job, [], time.monotonic()
+        self._prepare()
+        for task in job.tasks:
+            try:
+                facts = self._run(task)
+            except Abandoned:
+                break
+            runs.append(vars(facts))
+            if job.until_failure and (facts.status or facts.exceeded):
+                break
+            if facts.ended - started > _BATCH_SECONDS or self._written > _BATCH_BYTES:
+                break
+            if job.deadline is not None and facts.ended >= job.deadline:
+                break
+        return runs
+
+    def _prepare(self) -> None:
+        job = self._job
+        self._folder = job.folder or self._scratch
+        os.chdir(self._folder)
+        self._environment = job.environment | dict.fromkeys(("HOME", "TMPDIR"), self._folder)
+        set_soft_limit(resource.RLIMIT_STACK, job.memory)
+        self._ruleset = None if job.start == "exec" else self._shared_ruleset()
+        if job.start == "spawn" and self._ruleset not in self._launchers:
+            self._launchers[self._ruleset] = Launcher(self._confinement, self._ruleset)
+        if job.start in ("warm", "compile"):
+            if missing := tuple(name for name in job.preload if name not in sys.modules):
+                warm.preload(missing)
+            self._scripts[job.digest] = self._scripts.pop(job.digest, None) or os.memfd_create("code")
+            if len(self._scripts) > _SCRIPTS_KEPT:
+                os.close(self._scripts.pop(next(iter(self._scripts))))
+
+    def _shared_ruleset(self) -> int | None:
+        # A rule names an inode, and the last path may be a build that was evicted and made again.
+        key = (self._job.readable, self._folder, os.stat(self._job.readable[-1]).st_ino)
+        known = key in self._rulesets
+        ruleset = self._rulesets.pop(key) if known else self._confinement.ruleset(self._job.readable, self._folder)
+        self._rulesets[key] = ruleset
+        if len(self._rulesets) > _RULESETS_KEPT and (oldest := self._rulesets.pop(next(iter(self._rulesets)))):
+            os.close(oldest)
+            if launcher := self._launchers.pop(oldest, None):
+                launcher.close()
+        return ruleset
+
+    def _run(self, task: Task) -> Facts:
+        arguments, input, files = task
+        stdin, stdout, stderr = os.memfd_create("stdin"), os.memfd_create("stdout"), os.memfd_create("stderr")
+        try:
+            copy(self._inputs, input, stdin)
+            os.lseek(stdin, 0, os.SEEK_SET)
+            for name, span in files:
+                self._place(name, span)
+            pid = self._start(arguments, (*(self._pipes or (stdin, stdout)), stderr))  # type: ignore[arg-type]
+            facts = Watch(self._job, self._channel.fileno(), stdout, stderr).follow(pid)
+            self._complete(facts, stdout, stderr)
+            return facts
+        finally:
+            for descriptor in (stdin, stdout, stderr):
+                os.close(descriptor)
+            if self._job.folder is None:
+                folders.empty(self._scratch)
+
+    def _place(self, name: str, span: Span) -> None:
+        if "/" in name:
+            os.makedirs(os.path.dirname(name), exist_ok=True)
+        if not name.endswith("/"):
+            file = os.open(name, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
+            copy(self._inputs, span, file)
+            os.close(file)
+
+    def _start(self, arguments: tuple[str, ...], stdio: Stdio) -> int:
+        job = self._job
+        # The child inherits the limit; setting it afterwards would lose a race.
+        set_soft_limit(resource.RLIMIT_FSIZE, max(job.output + 1, _BATCH_BYTES))
+        if job.start == "spawn":
+            pid = self._launchers[self._ruleset].spawn(job.command + arguments, self._environment, stdio)
+        elif not (pid := os.fork()):
+            self._become_program(arguments, stdio)
+        set_soft_limit(resource.RLIMIT_FSIZE, resource.RLIM_INFINITY)
+        return pid
+
+    def _become_program(self, arguments: tuple[str, ...], stdio: Stdio) -> None:
+        job, status = self._job, 1
+        try:
+            self._confine_child(arguments, stdio)
+            code = warm.load(job.command[-1], 3)
+            folder = job.command[-1].rpartition("/")[0] or self._folder
+            status = warm.run(code, arguments, folder) if job.start == "warm" else 0
+        finally:
+            os._exit(status)
+
+    def _confine_child(self, arguments: tuple[str, ...], stdio: Stdio) -> None:
+        """Returns only for a warm script, with the descriptor 3 holding its code and no other of ours open."""
+        job = self._job
+        try:
+            for target, source in enumerate(stdio):
+                os.dup2(source, target)
+            if job.start == "exec":
+                self._confinement.enter_as_child(self._confinement.ruleset((*job.readable, "/proc/self"), self._folder))
+                os.execve(job.command[0], job.command + arguments, self._environment)
+            self._confinement.enter_as_child(self._ruleset)
+            os.dup2(self._scripts[job.digest], 3)
+        except BaseException as error:
+            os.write(self._report_failure, str(error).encode(errors="replace")[:500] + b" ")
+            raise
+        os.closerange(4, 2**31 - 1)
+
+    def _complete(self, facts: Facts, stdout: int, stderr: int) -> None:
+        job = self._job
+        if facts.status:
+            self._raise_failure_to_start()
+        if facts.status == -_SIGSYS and not self._confinement.scoped_signals:
+            facts.status = -_SIGABRT
+        facts.compiled = job.start not in ("warm", "compile") or os.fstat(self._scripts[job.digest]).st_size > 0
+        facts.output = self._hand_back(stdout, (0, min(os.fstat(stdout).st_size, job.output)))
+        size = os.fstat(stderr).st_size
+        facts.stderr = self._hand_back(stderr, (max(0, size - _STDERR_KEPT), min(size, _STDERR_KEPT)))
+        facts.files = []
+        for name in job.keep:
+            if (file := folders.open_kept(name)) is not None:
+                facts.files.append((name, self._hand_back(file, (0, job.output))))
+                os.close(file)
+
+    def _raise_failure_to_start(self) -> None:
+        try:
+            raise OSError(os.read(self._failures, 4096).decode(errors="replace").strip())
+        except BlockingIOError:
+            return
+
+    def _hand_back(self, source: int, span: Span) -> Span:
+        offset = self._written
+        self._written += copy(source, span, self._outputs)
+        return offset, self._written - offset

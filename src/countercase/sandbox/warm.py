@@ -1,0 +1,106 @@
+"""Run a Python script in a fork of the supervisor, as `python main.py` would run it."""
+
+import atexit
+import builtins
+import gc
+import marshal
+import os
+import site
+import sys
+from types import CodeType, ModuleType
+
+
+def prepare() -> None:
+    """Make this interpreter, which started without `site`, look like one that has just started a script."""
+    site.setquit()
+    site.setcopyright()
+    site.sethelper()
+    for name in [name for name in sys.modules if name.partition(".")[0] == __package__]:
+        del sys.modules[name]
+    sys.path_importer_cache.clear()
+    preload(())
+
+
+def preload(modules: tuple[str, ...]) -> None:
+    for name in modules:
+        try:
+            __import__(name)
+        except ImportError:  # The script will meet the same error, on its own line.
+            continue
+    # Otherwise a collection in the child would touch, and so copy, every page of the heap.
+    gc.freeze()
+
+
+def load(script: str, compiled: int) -> CodeType:
+    """The script's code, from the memory file `compiled`, which this fills if it is empty. Exits on a syntax error."""
+    code: CodeType
+    if size := os.fstat(compiled).st_size:
+        code = marshal.loads(os.pread(compiled, size, 0))
+    else:
+        try:
+            with open(script, "rb", buffering=0) as source:
+                code = compile(source.readall(), script, "exec", dont_inherit=True)
+        except (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError) as error:
+            sys.excepthook(type(error), error.with_traceback(None), None)
+            os._exit(1)
+        os.pwrite(compiled, marshal.dumps(code), 0)
+    os.close(compiled)
+    return code
+
+
+def run(code: CodeType, arguments: tuple[str, ...], folder: str) -> int:
+    """Run the script and shut down as the interpreter does. Returns the exit status."""
+    script = code.co_filename
+    sys.argv = [script, *arguments]
+    sys.path.insert(0, folder)
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed()
+    status = _execute(code, f"{folder}/{script.rpartition('/')[2]}")
+    if threading := sys.modules.get("threading"):
+        threading._shutdown()
+    atexit._run_exitfuncs()
+    flushed = _flush()
+    # Files that the script opened and did not close are flushed when they are collected.
+    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
+    sys.modules.pop("__main__", None)
+    gc.collect()
+    return status if _flush() and flushed else 120
+
+
+def _execute(code: CodeType, path: str) -> int:
+    main = sys.modules["__main__"] = ModuleType("__main__")
+    vars(main).update(__file__=path, __builtins__=builtins, __cached__=None, __annotations__={})
+    try:
+        exec(code, vars(main))
+    except SystemExit as stop:
+        if stop.code is None or isinstance(stop.code, int):
+            return (stop.code or 0) & 0xFF
+        print(stop.code, file=sys.stderr)
+        return 1
+    except BaseException as error:
+        below_us = error.__traceback__ and error.__traceback__.tb_next
+        sys.excepthook(type(error), error.with_traceback(below_us), below_us)
+        return 1
+    return 0
+
+
+def _flush() -> bool:
+    try:
+        for stream in (sys.stdout, sys.stderr):
+            if stream is not None and not getattr(stream, "closed", False):
+                stream.flush()
+    except Exception:
+        return False
+    return True
+
+
+def hide_frames(count: int) -> None:
+    """Keep the supervisor's frames, which lie under the script's, from counting towards its recursion limit."""
+    get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
+    most = 2**31 - 1
+
+    def setrecursionlimit(limit: int, /) -> None:
+        set_limit(min(limit + count, most) if 0 < limit <= most else limit)
+
+    set_limit(get_limit() + count)
+    vars(sys).update(getrecursionlimit=lambda: get_limit() - count, setrecursionlimit=setrecursionlimit)
