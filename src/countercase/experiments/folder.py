@@ -17,7 +17,7 @@ from countercase.experiments.records import Failure, Record
 from countercase.experiments.settings import Settings
 
 FORMAT = 1
-_HEADER, _RECORDS, _ERRORS, _LOCK = "run.json", "records.jsonl", "errors.jsonl", ".lock"
+_HEADER, _RECORDS, _ERRORS, _HACKS, _LOCK = "run.json", "records.jsonl", "errors.jsonl", "hacks.jsonl", ".lock"
 
 Line = TypeVar("Line", bound=BaseModel)
 
@@ -47,6 +47,9 @@ class RunFolder:
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise UserError(f"{self.path} is not a run: it has no readable {_HEADER}") from error
 
+    def owns(self, path: Path) -> bool:
+        return path.resolve() in {(self.path / name).resolve() for name in (_HEADER, _RECORDS, _ERRORS)}
+
     def records(self) -> Iterator[Record]:
         return _read_lines(self.path / _RECORDS, Record)
 
@@ -63,9 +66,22 @@ class RunFolder:
                 header.versions.append(versions)
             header.finished = False
             self.save(header)
+            failed_before = {(failure.item, failure.method) for failure in self.failures()}
             with open(self.path / _RECORDS, "a+b") as records, open(self.path / _ERRORS, "wb") as errors:
                 _drop_torn_line(records)
-                yield RunWriter(self, header, records, errors)
+                yield RunWriter(self, header, records, errors, failed_before)
+
+    def export_remote_hacks(self) -> None:
+        """For a data set that only its own server can judge, the requests that submit the run's hacks."""
+        requests = (
+            json.dumps({"method": record.method, "seed": record.seed, **record.remote_request}) + "\n"
+            for record in self.records()
+            if record.remote_request
+        )
+        if first := next(requests, None):
+            with (self.path / _HACKS).open("w") as file:
+                file.write(first)
+                file.writelines(requests)
 
     def save(self, header: Header) -> None:
         draft = self.path / f".{_HEADER}"
@@ -97,18 +113,31 @@ class RunFolder:
 
 
 class RunWriter:
-    def __init__(self, folder: RunFolder, header: Header, records: IO[bytes], errors: IO[bytes]) -> None:
+    def __init__(
+        self,
+        folder: RunFolder,
+        header: Header,
+        records: IO[bytes],
+        errors: IO[bytes],
+        failed: set[tuple[str, str | None]],
+    ) -> None:
+        self._failed_before = failed
         self._folder, self._header, self._records, self._errors = folder, header, records, errors
         self._done_before = {(record.item, record.method, record.seed) for record in folder.records()}
 
     def has(self, item: str, method: str, seed: int) -> bool:
         return (item, method, seed) in self._done_before
 
-    def add(self, line: Record | Failure) -> None:
-        # The standard library escapes the lone surrogates that a model's reply may hold; pydantic refuses them.
-        _write_durably(self._records if isinstance(line, Record) else self._errors, json.dumps(line.model_dump()))
+    def failed_before(self, failure: Failure) -> bool:
+        return (failure.item, failure.method) in self._failed_before
+
+    def add(self, *lines: Record | Failure) -> None:
+        for line in lines:
+            # The standard library escapes the lone surrogates that a model's reply may hold; pydantic refuses them.
+            _write_durably(self._records if isinstance(line, Record) else self._errors, json.dumps(line.model_dump()))
 
     def finish(self, passed_over: dict[str, int]) -> None:
+        self._folder.export_remote_hacks()
         self._folder.save(self._header.model_copy(update={"finished": True, "passed_over": passed_over}))
 
 

@@ -36,6 +36,7 @@ class Record(Finding):
     problem: str
     """Items of one problem are resampled together."""
     split: str
+    statement: str
 
 
 class Failure(BaseModel):

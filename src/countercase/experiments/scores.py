@@ -36,6 +36,21 @@ class Score:
     baseline: str | None = None
     """In a comparison, the method whose value is subtracted, over the items that both finished."""
 
+    @property
+    def shown(self) -> str:
+        unit = ("%" if self.baseline is None else " points") if METRICS[self.metric].is_share else ""
+        return self._number(self.value) + unit
+
+    @property
+    def shown_interval(self) -> str:
+        if self.low is None or self.high is None:
+            return "no interval"
+        return f"{self._number(self.low)} to {self._number(self.high)}"
+
+    def _number(self, value: float) -> str:
+        value *= 100 if METRICS[self.metric].is_share else 1
+        return f"{value:{'' if self.baseline is None else '+'}z,.{0 if abs(value) >= 1000 else 1}f}"
+
 
 class _Observations:
     """One method's counts, as flat arrays that take a few bytes a record."""

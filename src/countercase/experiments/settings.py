@@ -4,8 +4,14 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, PositiveInt
 
-Task = Literal["verify", "select", "repair", "solve"]
+Task = Literal["verify", "select", "repair", "solve", "contest"]
 Candidates = Literal["all", "pseudo-correct", "accepted"]
+
+
+class Method(BaseModel):
+    arguments: dict[str, Any]
+    """For the task's command."""
+    needs_model: bool = True
 
 
 class Settings(BaseModel):
@@ -13,8 +19,7 @@ class Settings(BaseModel):
 
     task: Task
     data_fingerprint: str
-    methods: dict[str, dict[str, Any]]
-    """The arguments of the task's command, under each method's name."""
+    methods: dict[str, Method]
     seeds: tuple[int, ...]
     limit: PositiveInt | None = None
     spread: bool = False

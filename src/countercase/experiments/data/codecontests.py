@@ -1,7 +1,9 @@
 """CodeContests, and CodeContests+, which adds validators and checkers."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
@@ -103,7 +105,12 @@ def codecontests_plus_row(fields: dict[str, Any]) -> Row:
 
 
 def _testlib(source: str, name: str) -> Tool:
-    return Tool(Program(source, ".cpp", name), "testlib")
+    """The data set does not ship the header that its tools include."""
+    try:
+        header = Path(os.environ["COUNTERCASE_TESTLIB"]).read_bytes()
+    except (KeyError, OSError):
+        raise ValueError(f"its {name} needs testlib.h: set COUNTERCASE_TESTLIB to the path of a copy") from None
+    return Tool(Program(source, ".cpp", name, files=(("testlib.h", header),)), "testlib")
 
 
 def _row(problem: Problem, right: Sequence[_Submission], wrong: Sequence[_Submission]) -> Row:

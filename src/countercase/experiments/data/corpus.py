@@ -53,4 +53,4 @@ def corpus_row(fields: dict[str, Any]) -> Row:
         Candidate(one.id, Program(one.source, _SUFFIXES[one.language], one.id), one.accepted, one.passes_samples)
         for one in line.programs
     )
-    return Row(line.id, problem, candidates, line.split, stated.comparison)
+    return Row(line.id, problem, candidates, line.split)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from countercase.errors import UserError
 from countercase.experiments.data.apps import apps_row
 from countercase.experiments.data.codecontests import codecontests_plus_row, codecontests_row
 from countercase.experiments.data.corpus import corpus_row
@@ -17,6 +18,7 @@ from countercase.experiments.data.packages import package_row, problem_paths
 from countercase.experiments.data.row import BadRow, Row, guarded
 from countercase.experiments.data.uoj_bench import uoj_bench_rows
 
+_BAD_ROWS_BEFORE_GIVING_UP = 100
 _READERS_BY_FIELD: dict[str, Callable[[dict[str, Any]], Row]] = {
     "statement": corpus_row,
     "input_output": apps_row,
@@ -28,9 +30,13 @@ _READERS_BY_FIELD: dict[str, Callable[[dict[str, Any]], Row]] = {
 
 def read_rows(data: str | os.PathLike[str]) -> Iterator[Row | BadRow]:
     """Streams a file, a folder, a pattern, or `hf:` and a place on the Hugging Face hub. No two rows share an id."""
-    seen = set()
-    for row in _rows(os.fspath(data)):
-        if isinstance(row, Row) and row.id in seen:
+    seen: set[str] = set()
+    for number, row in enumerate(_rows(os.fspath(data)), 1):
+        if isinstance(row, BadRow):
+            if not seen and number == _BAD_ROWS_BEFORE_GIVING_UP:
+                raise UserError(f"none of the first {number} rows of {data} can be read; {row.id}: {row.reason}")
+            yield row
+        elif row.id in seen:
             yield BadRow(row.id, "an earlier row has the same id")
         else:
             seen.add(row.id)

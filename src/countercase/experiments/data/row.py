@@ -7,7 +7,8 @@ from typing import TypeVar, TypeVarTuple
 from pydantic import ValidationError
 
 from countercase.errors import UserError
-from countercase.problem.model import Comparison, Problem, Program, Test
+from countercase.problem.comparison import stated_comparison
+from countercase.problem.model import Problem, Program, Test
 
 Read = TypeVar("Read")
 Arguments = TypeVarTuple("Arguments")
@@ -34,8 +35,6 @@ class Row:
     candidates: tuple[Candidate, ...] = ()
     split: str = ""
     """The data set's own grouping, such as a difficulty."""
-    stated_comparison: Comparison | None = None
-    """What the statement alone says about comparing outputs, where the data set labels that apart."""
     suffix: str = ".py"
     """The language in which the data set asks for solutions."""
     left_out: int = 0
@@ -43,12 +42,14 @@ class Row:
 
     @property
     def public(self) -> Problem:
-        """What a method under test may see: the statement, the public tests, the limits and how outputs are judged."""
+        """What a method under test may see: the statement, the public tests, the limits and any interactor."""
         return replace(
             self.problem,
             name="problem",
             tests=self.problem.samples,
-            comparison=self.stated_comparison or self.problem.comparison,
+            comparison=stated_comparison(self.problem.statement, self.problem.samples),
+            checker=None,
+            spec_source=None,
             validators=(),
             subtasks=(),
             submissions=(),
