@@ -59,7 +59,8 @@ def extract_program(text: str, suffix: str = ".py", *, defines: str | None = Non
     source = max(ranked)[-1]
     if source is answer and not _is_whole(source, suffix):
         return None
-    return Program(source.strip("\n") + "\n", suffix)
+    # JSON can carry half of a surrogate pair, which no file can hold.
+    return Program(source.strip("\n").encode(errors="replace").decode() + "\n", suffix)
 
 
 def program_in(reply: Reply, suffix: str = ".py", *, defines: str | None = None) -> Program | None:

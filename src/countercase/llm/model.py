@@ -83,13 +83,17 @@ class Reply:
     """It was cut at a token limit, so a missing program is not a compile error."""
     logprob: float | None = None
     """The mean over its tokens, when asked for and given."""
+    prompt_cut: bool = False
+    """The server seems to have read only part of the prompt."""
 
 
 class Model(Protocol):
     """Thread-safe: callers make requests concurrently."""
 
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        """Tells models apart: replies and written tools are kept under it."""
+        ...
 
     def sample(self, request: Request) -> list[Reply]:
         """Exactly `request.count` replies. Raises `LimitReached` at a limit and `Fault` when the server fails."""

@@ -15,13 +15,24 @@ def read_reply(message: Message, usage: Usage, *, truncated: bool = False, logpr
         content = "".join(part.get("text") or "" for part in content)
     tagged, text = split_reasoning(content)
     reasoning = message.get("reasoning") or message.get("reasoning_content") or tagged
+    sent = [{**call, "id": call.get("id") or f"call-{n}"} for n, call in enumerate(message.get("tool_calls") or ())]
     calls = tuple(
-        ToolCall(call["function"]["name"], read_arguments(call["function"].get("arguments")), call.get("id") or "")
-        for call in message.get("tool_calls") or ()
+        ToolCall(call["function"]["name"], read_arguments(call["function"].get("arguments")), call["id"])
+        for call in sent
     )
-    # Servers refuse a turn that has neither content nor calls when it comes back to them.
-    whole = message if calls or content else {**message, "content": ""}
-    return Reply(text, whole, usage, str(reasoning), calls, truncated, logprob)
+    return Reply(text, _returnable(message, sent, calls), usage, str(reasoning), calls, truncated, logprob)
+
+
+def _returnable(message: Message, sent: list[Message], calls: Sequence[ToolCall]) -> Message:
+    """The turn with every field that the server sent, mended only where servers refuse their own output."""
+    whole = {"role": "assistant"} | {key: value for key, value in message.items() if value not in (None, [])}
+    if not calls:
+        return {"content": ""} | whole
+    mended = [
+        {**raw, "function": {**raw["function"], "arguments": "{}"}} if call.arguments is None else raw
+        for raw, call in zip(sent, calls, strict=True)
+    ]
+    return {"content": None} | whole | {"tool_calls": mended}
 
 
 def read_arguments(arguments: object) -> dict[str, Any] | None:
