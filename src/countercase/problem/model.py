@@ -129,6 +129,10 @@ class Problem:
     folder: Path | None = None
     """Where saved tests go; None for a problem that has no folder of its own."""
     format: str = "plain"
+    time_multiplier: float | None = None
+    """In an ICPC package with no time limit, the limit is this many times its slowest accepted run."""
+    time_resolution: float = 1.0
+    """Such a limit is rounded up to a multiple of this many seconds."""
 
     @property
     def samples(self) -> tuple[Test, ...]:

@@ -1,0 +1,205 @@
+"""Run programs on a problem's inputs and give verdicts."""
+
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import cached_property
+
+from countercase.errors import Fault, UserError
+from countercase.judging import checkers, compare, functions, interaction, tools, validators
+from countercase.judging.results import Ruling, Run
+from countercase.judging.runner import Runner
+from countercase.problem.model import Data, Limits, Problem, Program, Test, Tool, Verdict, read_data
+
+_NEAR_LIMIT = 0.9
+"""A warm interpreter hides start-up costs, so a run that used this share of a limit is repeated in a fresh process."""
+
+
+class Judge:
+    """A problem's rules for running and ruling. Cheap to make, and safe to share between threads."""
+
+    def __init__(self, problem: Problem, runner: Runner) -> None:
+        self.problem = problem
+        self.runner = runner
+        self._harnessed: dict[Program, Program] = {}
+
+    def run(
+        self,
+        program: Program,
+        input: Data,
+        *,
+        limits: Limits | None = None,
+        checked: bool = False,
+        fresh: bool = False,
+        alone: bool = False,
+    ) -> Run:
+        """As `Runner.run`, through the function-call harness or the interactor when the problem has one."""
+        limits = limits or self.problem.limits
+        program = self._runnable(program)
+        if interactor := self._interactor:
+            answer = self._official_answers.get(read_data(input), b"")
+            return interaction.interact(
+                self.runner, program, limits, interactor, input, answer, checked=checked, fresh=fresh, alone=alone
+            )
+        return self.runner.run(program, input, limits, checked=checked, fresh=fresh, alone=alone)
+
+    def run_many(
+        self,
+        program: Program,
+        inputs: Sequence[Data],
+        *,
+        limits: Limits | None = None,
+        checked: bool = False,
+        deadline: float | None = None,
+        until_failure: bool = False,
+    ) -> list[Run]:
+        """As `run`, in input order. It stops at the deadline or, if asked, at a failure, and confirms nothing."""
+        limits = limits or self.problem.limits
+        if self.problem.interactor is None:
+            return self.runner.run_many(
+                self._runnable(program), inputs, limits, checked=checked, deadline=deadline, until_failure=until_failure
+            )
+
+        def run_in_time(input: Data) -> Run | None:
+            late = deadline is not None and time.monotonic() >= deadline
+            return None if late else self.run(program, input, limits=limits, checked=checked)
+
+        runs = []
+        pool = ThreadPoolExecutor(self.runner.jobs)
+        try:
+            for run in pool.map(run_in_time, inputs):
+                if run is None:
+                    break
+                runs.append(run)
+                if until_failure and run.failure:
+                    break
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+        return runs
+
+    def confirm(self, program: Program, input: Data) -> Run:
+        """A run that a verdict may rest on: in a fresh process on the normal build, and repeated alone if too slow."""
+        run = self.run(program, input, fresh=True)
+        return self._settled(program, input, run) if run.failure == Verdict.TLE else run
+
+    def same(self, answer: Data, output: Data) -> bool:
+        """Whether the output matches the answer, leaving aside any checker."""
+        if answer == output:
+            return True
+        if self.problem.function:
+            return self._difference(answer, output) is None
+        return compare.same(answer, output, self.problem.comparison)
+
+    def rule(self, input: Data, answer: Data | None, run: Run) -> Ruling:
+        """The run's failure, else the checker's ruling, else the comparison's. With none of them, an uncertain AC."""
+        return self.rule_many([input], [answer], [run])[0]
+
+    def rule_many(self, inputs: Sequence[Data], answers: Sequence[Data | None], runs: Sequence[Run]) -> list[Ruling]:
+        """As `rule`, for each run. There may be fewer runs than inputs, as `run_many` may stop early."""
+        if self.problem.checker is None:
+            return list(map(self._rule_unchecked, answers, runs))
+        # With no answer the output stands in for it. If the checker still objects, the output cannot be right.
+        cases = {
+            index: checkers.Case(input, run.output if answer is None else answer, run)
+            for index, (input, answer, run) in enumerate(zip(inputs, answers, runs, strict=False))
+            if not run.failure and (answer is not None or self._answers_are_outputs)
+        }
+        checked = dict(zip(cases, checkers.check(self._checker, list(cases.values()), self.runner), strict=True))
+        return [
+            _believed(checked[index], answer, run) if index in checked else self._rule_unchecked(answer, run)
+            for index, (answer, run) in enumerate(zip(answers, runs, strict=False))
+        ]
+
+    def test(
+        self, program: Program, tests: Sequence[Test] | None = None, *, until_failure: bool = False
+    ) -> list[Ruling]:
+        """Confirmed rulings on these tests, by default all of the problem's."""
+        tests = self.problem.tests if tests is None else tests
+        if not tests:
+            raise UserError(f"{self.problem.name} has no tests: put them in test/NAME.in and test/NAME.out")
+        rulings: list[Ruling] = []
+        while len(rulings) < len(tests):
+            # A wrong answer shows only after its batch, so batches start small when the first failure ends the work.
+            batch = tests[len(rulings) :][: max(self.runner.jobs, len(rulings)) if until_failure else None]
+            inputs = [test.input for test in batch]
+            runs = self.run_many(program, inputs, until_failure=until_failure)
+            runs = [self._settled(program, input, run) for input, run in zip(inputs, runs, strict=False)]
+            for ruling in self.rule_many(inputs, [test.answer for test in batch], runs):
+                rulings.append(ruling)
+                if until_failure and ruling.verdict != Verdict.AC:
+                    return rulings
+        return rulings
+
+    def validate(self, inputs: Sequence[Data]) -> list[str | None]:
+        """For each input, None if the problem's validators accept it, else why one does not.
+
+        Raises `UserError` if a validator cannot be built or accepts no official test, and `Fault` if it crashes.
+        """
+        return validators.validate(self._validators, inputs, self.runner)
+
+    def _runnable(self, program: Program) -> Program:
+        if self.problem.function is None:
+            return program
+        if program not in self._harnessed:
+            wrapped = functions.harnessed(program, self.problem.function)
+            # A solution that does not compile is run bare, which gives CE.
+            self._harnessed[program] = program if self.runner.build(program).error else wrapped
+        return self._harnessed[program]
+
+    def _settled(self, program: Program, input: Data, run: Run) -> Run:
+        """The run, or its repetition if it came close to a limit or passed one."""
+        limits = self.problem.limits
+        if run.failure == Verdict.TLE:
+            return self.run(program, input, fresh=True, alone=True)
+        if run.failure == Verdict.MLE or max(run.time / limits.time, run.memory / limits.memory) > _NEAR_LIMIT:
+            return self.confirm(program, input)
+        return run
+
+    def _rule_unchecked(self, answer: Data | None, run: Run) -> Ruling:
+        if isinstance(run, interaction.ScoredRun):
+            decided = run.failure is not None or self.problem.checker is None
+            return Ruling(run.failure or Verdict.AC, run, run.detail, decided, run.score, run.points)
+        if run.failure:
+            return Ruling(run.failure, run, run.detail)
+        if answer is None:
+            return Ruling(Verdict.AC, run, certain=False)
+        if answer != run.output and (message := self._difference(answer, run.output)):
+            return Ruling(Verdict.WA, run, message, certain=not self.problem.comparison.many_answers)
+        return Ruling(Verdict.AC, run)
+
+    def _difference(self, answer: Data, output: Data) -> str | None:
+        difference = functions.difference if self.problem.function else compare.difference
+        return difference(answer, output, self.problem.comparison)
+
+    @cached_property
+    def _validators(self) -> list[Tool]:
+        return [validators.ready(tool, self.problem.tests, self.runner) for tool in self.problem.validators]
+
+    @cached_property
+    def _checker(self) -> Tool:
+        assert self.problem.checker is not None
+        return checkers.ready(self.problem.checker, self.problem.tests, self.runner)
+
+    @cached_property
+    def _interactor(self) -> Tool | None:
+        return self.problem.interactor and tools.built(self.problem.interactor, "interactor", self.runner)
+
+    @cached_property
+    def _answers_are_outputs(self) -> bool:
+        """Some packages keep other data for the checker in their answer files."""
+        return checkers.complaint_about_answer(self._checker, self.problem.tests, self.runner) is None
+
+    @cached_property
+    def _official_answers(self) -> dict[bytes, Data]:
+        """By input, for interactors that read the answer file."""
+        return {read_data(test.input): test.answer for test in self.problem.tests if test.answer is not None}
+
+
+def _believed(checked: Ruling | Fault, answer: Data | None, run: Run) -> Ruling:
+    """Without a true answer, a checker's rejection counts, but neither its acceptance nor its failure does."""
+    if isinstance(checked, Ruling):
+        return replace(checked, certain=False) if answer is None and checked.verdict == Verdict.AC else checked
+    if answer is None:
+        return Ruling(Verdict.AC, run, certain=False)
+    raise checked

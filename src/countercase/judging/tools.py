@@ -1,0 +1,104 @@
+"""What validators, checkers and interactors share: how they are made ready, and how their runs are read."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+from typing import Literal
+
+from countercase.errors import Fault, UserError
+from countercase.judging.results import Run
+from countercase.judging.runner import Runner
+from countercase.problem.model import Limits, Program, Tool, Verdict
+
+Role = Literal["validator", "checker", "interactor"]
+
+TOOL_LIMITS = Limits(time=60.0, memory=2048)
+"""The ICPC package format's defaults for validation."""
+ICPC_YES, ICPC_NO = 42, 43
+
+_SHOWN_CHARACTERS = 300
+_PYTHON_2_SHEBANG = re.compile(r"#!.*(?:python|pypy)2")
+_UNCAUGHT = re.compile(
+    r"^Traceback \(most recent call last\):\n(?:[ \t].*\n)+(?:\w+\.)*(?P<python>\w+)(?![\s\S]*^Traceback )"
+    r'|^Exception in thread ".*?" (?:[\w$]+[.$])*(?P<java>\w+)',
+    re.MULTILINE,
+)
+
+
+def tool_from(program: Program, role: Role) -> Tool:
+    """A user's own tool. The judge learns its convention from how it treats the samples."""
+    if program.suffix != ".ctd":
+        return Tool(program, "unstated")
+    if role != "validator":
+        raise UserError(f"{program.name}: a .ctd file can be a validator, not a {role}")
+    return Tool(program, "ctd")
+
+
+def built(tool: Tool, role: Role, runner: Runner) -> Tool:
+    """The tool in a form that runs here, or a `UserError` that says why there is none."""
+    try:
+        program = _from_ctd(tool.program) if tool.convention == "ctd" else in_its_python(tool.program, runner)
+        error = runner.build(program).error
+    except UserError as cause:
+        raise UserError(f"the {role} {tool.program.name} cannot run here: {cause}") from cause
+    if error is not None:
+        raise UserError(f"the {role} {tool.program.name} does not compile: {compiler_complaint(error)}")
+    return replace(tool, program=program, convention="icpc" if tool.convention == "ctd" else tool.convention)
+
+
+def in_its_python(program: Program, runner: Runner) -> Program:
+    """A package's program, marked as Python 2 if its first line or its syntax says so.
+
+    It is never translated: `/`, `map` and `input` would silently change their meaning.
+    """
+    if program.suffix != ".py" or program.language:
+        return program
+    old = replace(program, language="python2")
+    if _PYTHON_2_SHEBANG.match(program.source):
+        return old
+    error = runner.build(program).error
+    if error is None:
+        return program
+    try:
+        return program if runner.build(old).error else old
+    except UserError:
+        return old if "Missing parentheses in call to" in error else program
+
+
+def uncaught_exception(run: Run) -> str | None:
+    """The name of the exception that ended a Python or Java program."""
+    found = _UNCAUGHT.search(run.stderr) if run.exit_status == 1 else None
+    return found and (found["python"] or found["java"])
+
+
+def exceeded_limit(run: Run) -> bool:
+    return run.failure not in (None, Verdict.RE)
+
+
+def tool_fault(tool: Tool, role: Role, run: Run, words: str = "") -> Fault:
+    ending = run.detail or f"exit status {run.exit_status}"
+    words = words or last_line(run.stderr)
+    return Fault(f"the {role} {tool.program.name} failed ({ending})" + (f": {words}" if words else ""))
+
+
+def last_line(text: str) -> str:
+    return text.strip().rpartition("\n")[2].strip()[:_SHOWN_CHARACTERS]
+
+
+def compiler_complaint(message: str) -> str:
+    """The line of a compiler's message that names the first error."""
+    found = re.search(r"^.*(?:\berror\b|^\w+Error:).*", message, re.MULTILINE)
+    return last_line(found[0] if found else message)
+
+
+@lru_cache(maxsize=32)
+def _from_ctd(script: Program) -> Program:
+    """A Checktestdata script as a stand-alone Python program. The script is only parsed here, never run."""
+    from checktestdata.parser import parse
+    from checktestdata.tokenizer import tokenize
+
+    try:
+        source = parse(tokenize(script.source.encode())).python_code(standalone=True)
+    except Exception as error:  # The library's errors have no common base.
+        raise UserError(f"it is not valid Checktestdata: {last_line(str(error))}") from error
+    return Program(source, ".py", script.name)
