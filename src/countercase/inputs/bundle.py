@@ -1,0 +1,73 @@
+"""Stand-alone Python programs that print an input, or that carry the engine into the sandbox."""
+
+import base64
+import lzma
+import zlib
+from dataclasses import asdict
+from functools import cache
+from importlib.resources import files
+
+from countercase.inputs.engine.styles import Hints, Recipe
+
+GENERATOR_BYTES = 64 * 1024
+"""A generator for an input that a spec made is smaller than this."""
+
+_READABLE_BYTES = 2000
+_ENGINE = """\
+import base64, importlib.abc, importlib.util, sys, zlib
+
+# countercase's input engine: standard library only, Python 3.11 or later.
+SOURCES = eval(zlib.decompress(base64.b85decode({packed!r})))
+
+
+class Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    def find_spec(self, name, path, target=None):
+        if name in SOURCES:
+            return importlib.util.spec_from_loader(name, self, is_package="." not in name)
+
+    def exec_module(self, module):
+        exec(compile(SOURCES[module.__name__], module.__name__, "exec"), vars(module))
+
+
+sys.meta_path.insert(0, Importer())
+"""
+
+
+@cache
+def engine_loader() -> str:
+    """The start of a program that can then import `input_engine`."""
+    modules = sorted((path for path in files("countercase.inputs.engine").iterdir() if path.is_file()), key=str)
+    sources = {
+        f"input_engine.{path.name.removesuffix('.py')}".removesuffix(".__init__"): path.read_text(encoding="utf-8")
+        for path in modules
+        if path.name.endswith(".py")
+    }
+    return _ENGINE.format(packed=base64.b85encode(zlib.compress(repr(sources).encode())))
+
+
+def recipe_generator(spec_source: str, recipe: Recipe, hints: Hints) -> str:
+    return (
+        f"{engine_loader()}from input_engine.engine import Engine\n\n"
+        f"SPEC = {spec_source!r}\nRECIPE = {asdict(recipe)!r}\nHINTS = {asdict(hints)!r}\n"
+        "sys.stdout.buffer.write(Engine(SPEC).generate([RECIPE], HINTS)[0].encode())\n"
+    )
+
+
+def literal_generator(data: bytes) -> str:
+    if len(data) <= _READABLE_BYTES:
+        return f"import sys\n\nsys.stdout.buffer.write({data!r})\n"
+    packed = base64.b85encode(lzma.compress(data, preset=1))
+    return f"import base64, lzma, sys\n\nsys.stdout.buffer.write(lzma.decompress(base64.b85decode({packed!r})))\n"
+
+
+def fits_in_generator(data: bytes) -> bool:
+    """Whether `literal_generator` stays under the limit. Gives up early on large data that does not compress."""
+    room = (GENERATOR_BYTES - 200) * 4 // 5
+    if len(data) < room - 200:
+        return True
+    compressor, used = lzma.LZMACompressor(preset=1), 0
+    for start in range(0, len(data), GENERATOR_BYTES):
+        used += len(compressor.compress(data[start : start + GENERATOR_BYTES]))
+        if used > room:
+            return False
+    return used + len(compressor.flush()) <= room

@@ -1,0 +1,27 @@
+"""One call to the engine, with a spec's own mistakes turned into a message."""
+
+import contextlib
+import io
+import json
+import sys
+import traceback
+from typing import Any
+
+from .engine import SPEC_FILE, Engine
+
+
+def describe(error: Exception) -> str:
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == SPEC_FILE]
+    return f"{f'line {lines[-1]}: ' if lines else ''}{type(error).__name__}: {error}"
+
+
+def serve() -> None:
+    """Answer the request on standard input. This is the main program of a spec in the sandbox."""
+    request = json.load(sys.stdin)
+    reply: dict[str, Any]
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            reply = {"result": getattr(Engine(request["source"]), request["method"])(*request["arguments"])}
+    except Exception as error:
+        reply = {"error": describe(error)}
+    sys.stdout.write(json.dumps(reply))
