@@ -2,6 +2,8 @@
 
 import json
 import re
+import textwrap
+import warnings
 from dataclasses import replace
 from typing import Any
 
@@ -49,8 +51,28 @@ def apps_row(fields: dict[str, Any]) -> Row:
         _last_number(line.time_limit, "sec") or (_DEFAULT_SECONDS if "time" in unstated else None),
         int(_last_number(line.memory_limit, "mega|MB") or (_DEFAULT_MEGABYTES if "memory" in unstated else 0)),
     )
-    solutions = shuffled_candidates((Program(source, ".py"), True) for source in line.solutions)
+    solutions = shuffled_candidates((Program(_standing_alone(source), ".py"), True) for source in line.solutions)
     return Row(name, problem, solutions, line.difficulty.lower())
+
+
+def _standing_alone(source: str) -> str:
+    """APPS stores solutions as a function's body, with `return` for `exit()` and `nonlocal` for `global`."""
+    if not re.search(r"\bnonlocal\b|\breturn\s*(?:$|[;#])", source, re.MULTILINE) or _compiles(source):
+        return source
+    # Star imports are allowed only outside a function.
+    star_import = re.compile(r"^from\s+[\w.]+\s+import\s*\*.*", re.MULTILINE)
+    body = textwrap.indent(star_import.sub("", source), "    ")
+    wrapped = "\n".join([*star_import.findall(source), "def whole_program():", body, "whole_program()\n"])
+    return wrapped if _compiles(wrapped) else source
+
+
+def _compiles(source: str) -> bool:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(source, "solution", "exec")
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True
 
 
 def with_starter(statement: str, starter: str) -> str:
@@ -80,7 +102,7 @@ def _stream(value: object) -> bytes:
     lines = value if isinstance(value, list) else [value]
     if not all(isinstance(line, str) for line in lines):
         raise ValueError("a test is neither text nor a list of lines, and no fn_name is given")
-    return "".join(line.removesuffix("\n") + "\n" for line in lines).encode()
+    return "".join(str(line).removesuffix("\n") + "\n" for line in lines).encode()
 
 
 def _json_lines(values: list[object]) -> bytes:

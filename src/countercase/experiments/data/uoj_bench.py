@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
@@ -25,7 +24,7 @@ class _Line(BaseModel):
 
 def uoj_bench_rows(file: DataFile, lines: Iterable[tuple[int, object]]) -> Iterator[Row | BadRow]:
     statements = {
-        str(problem.get("problem_id")): problem.get("statement_en")
+        str(problem.get("problem_id")): str(problem.get("statement_en") or "")
         for _, problem in records(file.beside("problems.json"))
         if isinstance(problem, dict)
     }
@@ -40,7 +39,7 @@ def uoj_bench_rows(file: DataFile, lines: Iterable[tuple[int, object]]) -> Itera
         yield guarded(f"problems.json:{id}", _row, id, statements[id], tuple(candidates.values()))
 
 
-def _candidate(fields: object, statements: dict[str, Any]) -> tuple[str, Candidate]:
+def _candidate(fields: object, statements: dict[str, str]) -> tuple[str, Candidate]:
     line = _Line.model_validate(fields)
     if not statements.get(line.problem_id):
         raise ValueError(f"problems.json has no statement_en for problem {line.problem_id}")
