@@ -1,8 +1,12 @@
+import json
+import shutil
+
 import pytest
 from support.judges import judge_for, python
 
+from countercase.errors import UserError
 from countercase.judging.functions import difference
-from countercase.problem.model import Comparison, Verdict
+from countercase.problem.model import Comparison, Program, Verdict
 
 
 def ruling_of(runner, source, input, answer):
@@ -82,3 +86,43 @@ def test_values_are_compared_as_json(answer, output, message):
 def test_the_problems_tolerance_replaces_the_default():
     assert difference(b"0.5", b"0.500001", Comparison(absolute_tolerance=1e-9))
     assert not difference(b"0.5", b"0.501", Comparison(absolute_tolerance=1e-2))
+
+
+CPP = r"""
+class Solution {
+public:
+    vector<vector<string>> solve(
+        vector<vector<char>>& grid, string text, long long big, double half, vector<bool> flags, ListNode* list,
+        TreeNode* tree
+    ) {
+        cout << "debug" << endl;
+        bool right = big == -(1LL << 62) && half == 0.5 && flags[1] && list->next->val == 2 && !tree->left;
+        return {{text, string(1, grid[1][0])}, {right ? to_string(tree->right->left->val) : "wrong"}};
+    }
+};
+int main() { return 1; }
+"""
+
+
+@pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
+@pytest.mark.parametrize(
+    ("source", "arguments", "result"),
+    [
+        (
+            CPP,
+            [[["a"], ["b"]], ' é😀"\\\n,', -(2**62), 0.5, [False, True], [1, 2], [1, None, 2, 3]],
+            [[' é😀"\\\n,', "b"], ["3"]],
+        ),
+        ("void solve(TreeNode* root) { swap(root->left, root->right); }", [[1, 2]], [1, None, 2]),
+    ],
+    ids=["method", "in place"],
+)
+def test_cpp(runner, source, arguments, result):
+    pair = "\n".join(map(json.dumps, arguments)).encode(), json.dumps(result).encode()
+    (ruling,) = judge_for(runner, pair, function="solve").test(Program(source, ".cpp"))
+    assert ruling.verdict == Verdict.AC, (ruling.message, ruling.run.stderr)
+
+
+def test_another_language_is_refused(runner):
+    with pytest.raises(UserError, match=r"Python or C\+\+"):
+        judge_for(runner, function="solve").run(Program("", ".java"), b"")

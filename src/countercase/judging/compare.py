@@ -1,6 +1,7 @@
 """Compare an output with an answer, token by token and in bounded memory."""
 
 import math
+import operator
 import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
@@ -60,11 +61,12 @@ def _first_mismatch(
     start = 0
     while (wanted := wanted or next(answer_lists, [])) and (given := given or next(output_lists, [])):
         count = min(len(wanted), len(given))
-        if wanted[:count] != given[:count]:
-            for index, (expected, found) in enumerate(zip(wanted, given, strict=False), start):
+        ours, theirs = wanted[:count], given[:count]
+        if ours != theirs and not _all_close(ours, theirs, comparison):
+            for index, (expected, found) in enumerate(zip(ours, theirs, strict=True), start):
                 if expected != found and not _equivalent(expected, found, comparison):
                     return index, expected, found
-        del wanted[:count], given[:count]
+        wanted, given = wanted[count:], given[count:]
         start += count
     if wanted:
         return start, wanted[0], None
@@ -76,6 +78,19 @@ def _identical(answer: Data, output: Data) -> bool:
     if isinstance(answer, bytes) and isinstance(output, bytes):
         return answer == output
     return all(left == right for left, right in zip_longest(_blocks(answer), _blocks(output)))
+
+
+def _all_close(wanted: list[bytes], given: list[bytes], comparison: Comparison) -> bool:
+    """A quick test for long runs of numbers. False only means that the tokens need a look one by one."""
+    absolute, relative = comparison.absolute_tolerance or 0, comparison.relative_tolerance or 0
+    if not (absolute or relative) or b"".join(wanted + given).translate(None, b"0123456789+-.eE"):
+        return False
+    try:
+        expected = list(map(float, wanted))
+        error = max(map(abs, map(operator.sub, expected, map(float, given))))
+    except ValueError:
+        return False
+    return math.isfinite(sum(expected)) and error <= max(absolute, relative * min(map(abs, expected)))
 
 
 def _equivalent(expected: bytes, found: bytes, comparison: Comparison) -> bool:

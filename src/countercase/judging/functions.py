@@ -11,6 +11,7 @@ from importlib.resources import files
 
 from countercase.errors import UserError
 from countercase.judging import compare
+from countercase.judging.languages import language_of
 from countercase.problem.model import Comparison, Data, Program, read_data
 
 DEFAULT_TOLERANCE = 1e-5
@@ -22,15 +23,29 @@ _IMPLICIT_MODULES = (
     *("string", "re", "datetime", "collections", "heapq", "bisect", "copy", "math", "random", "statistics"),
     *("itertools", "functools", "operator", "io", "sys", "json", "builtins", "typing"),
 )
+# The solution keeps its line numbers, and may have a `main` of its own.
+_CPP_FRAME = """#include <bits/stdc++.h>
+#include "harness.h"
+using namespace std;
+#define main unused_main
+#line 1
+{source}
+#undef main
+int main() {{ harness::run(&{function}); }}
+"""
 
 
 def harnessed(solution: Program, function: str) -> Program:
     """A program that reads one JSON argument a line, calls the function and prints its result as JSON."""
-    if solution.suffix != ".py":
-        raise UserError(f"{solution.name}: function-call tasks take Python solutions only")
-    harness = files(__package__).joinpath("harness.py").read_text(encoding="utf-8")
-    imports = "\n".join(_implicit_imports(solution.source))
-    return replace(solution, source=f"{harness}\nmain({solution.source!r}, {function!r}, '''\n{imports}\n''')\n")
+    if solution.suffix == ".py":
+        imports = "\n".join(_implicit_imports(solution.source))
+        call = f"main({solution.source!r}, {function!r}, '''\n{imports}\n''')\n"
+        return replace(solution, source=f"{_harness_text('harness.py')}\n{call}")
+    if language_of(solution).name != "cpp":
+        raise UserError(f"{solution.name}: a function-call task takes a solution in Python or C++")
+    owner = "Solution::" if re.search(r"\b(?:class|struct)\s+Solution\b", solution.source) else ""
+    source = _CPP_FRAME.format(source=solution.source, function=owner + function)
+    return replace(solution, source=source, files=(*solution.files, ("harness.h", _harness_text("harness.h").encode())))
 
 
 def difference(answer: Data, output: Data, comparison: Comparison) -> str | None:
@@ -41,6 +56,10 @@ def difference(answer: Data, output: Data, comparison: Comparison) -> str | None
         return _difference(_parsed(answer), _parsed(output), comparison, "result")
     except (ValueError, ArithmeticError, RecursionError):
         return compare.difference(answer, output, comparison)
+
+
+def _harness_text(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
 def _implicit_imports(source: str) -> list[str]:

@@ -142,9 +142,9 @@ class Judge:
         if self.problem.function is None:
             return program
         if program not in self._harnessed:
-            wrapped = functions.harnessed(program, self.problem.function)
-            # A solution that does not compile is run bare, which gives CE.
-            self._harnessed[program] = program if self.runner.build(program).error else wrapped
+            # In its harness, a Python solution's syntax error would be RE. Run bare, it is CE.
+            unparsable = program.suffix == ".py" and self.runner.build(program).error
+            self._harnessed[program] = program if unparsable else functions.harnessed(program, self.problem.function)
         return self._harnessed[program]
 
     def _settled(self, program: Program, input: Data, run: Run) -> Run:
