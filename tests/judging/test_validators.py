@@ -53,7 +53,7 @@ def test_a_crash_is_an_error_unless_another_validator_refuses_the_input(runner, 
     ("validator", "message"),
     [
         (Tool(python("def"), "icpc"), "does not compile"),
-        (Tool(Program("INT(1,", ".ctd"), "ctd"), "not valid Checktestdata"),
+        (Tool(Program("INT(1,", ".ctd"), "ctd"), "cannot be read as Checktestdata"),
         (Tool(Program("", ".unheard-of"), "icpc"), "cannot run here"),
         (Tool(python("len(map(int, input())); exit(42)"), "icpc"), "does not accept the problem's own test 1"),
     ],

@@ -13,7 +13,7 @@ from countercase.problem.model import Verdict
 _TESTS_IN_A_GROUP = 10
 _MOST_NAMED_COLUMNS = 6
 _COLOURS = {Verdict.AC: "green", Verdict.WA: "red", Verdict.TLE: "magenta", Verdict.MLE: "blue"}
-_LEGEND = "One mark a test, in groups of ten: . AC, W WA, T TLE, R RE, M MLE, C CE, ? undecided, - not run"
+_LEGEND = "Tests in tens: . AC, W WA, T TLE, R RE, M MLE, C CE, ? undecided, - not run"
 
 
 def render(console: Console, result: JudgeResult) -> None:
@@ -47,7 +47,7 @@ def _table(result: JudgeResult, *, named_columns: bool) -> Table:
     for heading in ("verdict", "passed", *["score"] * scored, "time", "memory"):
         table.add_column(heading, no_wrap=True, justify="left" if heading == "verdict" else "right")
     for heading in result.tests if named_columns else ["tests"]:
-        table.add_column(printable(heading), min_width=None if named_columns else _TESTS_IN_A_GROUP)
+        table.add_column(printable(heading), overflow="fold")
     for program in result.programs:
         if program.verdict is None:
             table.add_row(printable(program.name), "skipped", style="dim")

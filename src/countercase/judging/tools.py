@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import replace
-from functools import lru_cache
 from typing import Literal
 
 from countercase.errors import Fault, UserError
 from countercase.judging.results import Run
 from countercase.judging.runner import Runner
-from countercase.problem.model import Limits, Program, Tool, Verdict
+from countercase.problem.model import Limits, Program, Tool, Verdict, read_data
+from countercase.serial import as_text
 
 Role = Literal["validator", "checker", "interactor"]
 
@@ -23,6 +23,15 @@ _UNCAUGHT = re.compile(
     r'|^Exception in thread ".*?" (?:[\w$]+[.$])*(?P<java>\w+)',
     re.MULTILINE,
 )
+_CTD_TRANSLATOR = """
+import sys
+from checktestdata.parser import ParserException, parse
+from checktestdata.tokenizer import tokenize
+try:
+    sys.stdout.buffer.write(parse(tokenize(sys.stdin.buffer.read())).python_code(standalone=True).encode())
+except ParserException as error:
+    sys.exit(f"line {error.token.line}: {error}")
+"""
 
 
 def tool_from(program: Program, role: Role) -> Tool:
@@ -37,7 +46,7 @@ def tool_from(program: Program, role: Role) -> Tool:
 def built(tool: Tool, role: Role, runner: Runner) -> Tool:
     """The tool in a form that runs here, or a `UserError` that says why there is none."""
     try:
-        program = _from_ctd(tool.program) if tool.convention == "ctd" else in_its_python(tool.program, runner)
+        program = (_from_ctd if tool.convention == "ctd" else in_its_python)(tool.program, runner)
         error = runner.build(program).error
     except UserError as cause:
         raise UserError(f"the {role} {tool.program.name} cannot run here: {cause}") from cause
@@ -91,14 +100,9 @@ def compiler_complaint(message: str) -> str:
     return last_line(found[0] if found else message)
 
 
-@lru_cache(maxsize=32)
-def _from_ctd(script: Program) -> Program:
-    """A Checktestdata script as a stand-alone Python program. The script is only parsed here, never run."""
-    from checktestdata.parser import parse
-    from checktestdata.tokenizer import tokenize
-
-    try:
-        source = parse(tokenize(script.source.encode())).python_code(standalone=True)
-    except Exception as error:  # The library's errors have no common base.
-        raise UserError(f"it is not valid Checktestdata: {last_line(str(error))}") from error
-    return Program(source, ".py", script.name)
+def _from_ctd(script: Program, runner: Runner) -> Program:
+    """A Checktestdata script as a stand-alone Python program."""
+    run = runner.run(Program(_CTD_TRANSLATOR, ".py"), script.source.encode(), TOOL_LIMITS)
+    if run.failure:
+        raise UserError(f"it cannot be read as Checktestdata: {last_line(run.stderr) or run.detail}")
+    return Program(as_text(read_data(run.output)), ".py", script.name)
