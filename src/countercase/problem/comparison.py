@@ -6,9 +6,12 @@ To miss a freedom that the statement gives is to call a right program wrong, so 
 import re
 from collections.abc import Sequence
 
-from countercase.problem.model import Comparison, Statement, Test, read_data
+from countercase.problem.model import Comparison, Data, Statement, Test
 from countercase.problem.tolerance import tolerances
 from countercase.problem.wording import sentences
+
+_SAMPLES_LOOKED_AT = 20
+_BYTES_LOOKED_AT = 16_384
 
 _PRINT = r"\b(?:print|output|report|return)(?:s|ed|t?ing|ted)?\b"
 _ANSWERS = r"(?:answer|solution|output)s?"
@@ -39,7 +42,7 @@ _FREE_CHOICE_OF_OUTPUT = _either(
     rf"\b(?:write|display|choose|pick|select|give) (?:any|whichever|{_ONE_OF})\b|{_PRINT} one of them",
     rf"\bany\b.{{0,40}} will (?:do|suffice|work)\b|\b(?:whichever|either)(?: \w+){{0,3}} (?:is|be) {_ALLOWED}\b",
     r"\b(?:chosen|choose|broken|break ties) arbitrarily",
-    r"(?:n[o']t (?:have|need|required|necessary) to|need not|no need to) (?:minimi[sz]e|maximi[sz]e|be (?:minim|optim))",
+    r"(?:n[o']t (?:have|need|required|necessary) to|need not|no need to) (?:be )?(?:minim|maxim|optim)",
 )
 _FREE_ORDER = _either(
     r"\bin (?:any|whatever|an arbitrary|arbitrary|either) order",
@@ -71,11 +74,18 @@ _ANY_CASE = _either(
 
 
 def stated_comparison(statement: Statement, samples: Sequence[Test]) -> Comparison:
-    answers = [read_data(sample.answer) for sample in samples if sample.answer is not None]
+    answers = [_opening(sample.answer) for sample in samples[:_SAMPLES_LOOKED_AT] if sample.answer is not None]
     absolute, relative = tolerances(statement, answers)
     any_case = "yEs" in statement.text or _says(sentences(statement, "output", "interaction"), _ANY_CASE)
     many_answers = _has_many_answers(statement, answers, lenient=any_case or absolute is not None)
     return Comparison(absolute, relative, any_case, many_answers=many_answers)
+
+
+def _opening(answer: Data) -> bytes:
+    if isinstance(answer, bytes):
+        return answer[:_BYTES_LOOKED_AT]
+    with answer.open("rb") as file:
+        return file.read(_BYTES_LOOKED_AT)
 
 
 def _says(said: Sequence[str], pattern: str, *, unless: str | None = None) -> bool:

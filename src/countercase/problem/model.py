@@ -9,6 +9,9 @@ from typing import Literal
 Data = bytes | Path
 """An input, an answer or an output. Large ones stay on disk."""
 
+SOLUTION_METHOD = "Solution"
+"""As a problem's `function`: the first public method of the class `Solution`, whatever its name."""
+
 
 def read_data(data: Data) -> bytes:
     return data.read_bytes() if isinstance(data, Path) else data
@@ -58,6 +61,8 @@ class Test:
     input: Data
     answer: Data | None
     sample: bool = False
+    official: bool = True
+    """False for a test that `--save` added, whose presence does not prove it legal."""
 
 
 @dataclass(frozen=True)
@@ -114,7 +119,7 @@ class Problem:
     name: str
     statement: Statement
     tests: tuple[Test, ...] = ()
-    """Official tests, samples first."""
+    """Samples first."""
     limits: Limits = Limits()
     comparison: Comparison = Comparison()
     validators: tuple[Tool, ...] = ()
@@ -129,6 +134,14 @@ class Problem:
     folder: Path | None = None
     """Where saved tests go; None for a problem that has no folder of its own."""
     format: str = "plain"
+    manifest: Path | None = None
+    """The file that lists the tests, in formats that have one."""
+    interactive: bool = False
+    """Whether the problem needs an interactor, even if it has none."""
+    parameters: tuple[str, ...] = ()
+    """The names of the function's arguments, where the statement's examples give them."""
+    omissions: tuple[str, ...] = ()
+    """What the package has or names that was not read, as sentences for the user."""
     time_multiplier: float | None = None
     """In an ICPC package with no time limit, the limit is this many times its slowest accepted run."""
     time_resolution: float = 1.0

@@ -38,7 +38,7 @@ def outline(blocks: list[Block], clean: Clean = str) -> tuple[Statement, list[Te
     shown: list[str] = []
     samples: list[Test] = []
     inputs: list[bytes] = []
-    for part in _side_by_side(_parts(blocks)):
+    for part in _side_by_side(_parts(list(_opened_up(blocks)))):
         shown.append(part.title)
         section, prose = part.role, part.blocks
         if part.role in ("sample input", "sample output"):
@@ -57,13 +57,24 @@ def outline(blocks: list[Block], clean: Clean = str) -> tuple[Statement, list[Te
     return Statement(text, {name: "\n".join(lines) for name, lines in sections.items() if lines}), samples
 
 
+def _opened_up(blocks: list[Block]) -> Iterator[Block]:
+    """Some sites put a sample's headings inside its code block."""
+    for block in blocks:
+        lines = block.text.strip().split("\n") if block.kind == "code" else []
+        roles = (role_of(line.partition(":")[0]) for line in lines)
+        if next(roles, None) in ("input", "sample input") and {"output", "sample output"}.intersection(roles):
+            yield from (Block("line", line) for line in lines)
+        else:
+            yield block
+
+
 def _parts(blocks: list[Block]) -> list[_Part]:
     parts = [_Part("story")]
     seen: set[str] = set()
     for block, following in zip(blocks, [*blocks[1:], Block("line", "")], strict=False):
         current = parts[-1]
         role, title, rest = _heading(block, following)
-        if role is None or (rest and role == "notes" and current.role != "sample output"):
+        if role is None or (rest and role in ("notes", "examples", "story") and current.role != "sample output"):
             if block.kind == "heading" and current.role == "sample output" and current.blocks:
                 parts.append(_Part("notes"))
             parts[-1].blocks.append(block)

@@ -1,40 +1,76 @@
-"""A problem from its statement alone."""
+"""A problem from its statement."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal
 
 from countercase.errors import UserError
+from countercase.problem.calls import stated_calls
 from countercase.problem.comparison import stated_comparison
+from countercase.problem.files import read_text
 from countercase.problem.limits import stated_limits
 from countercase.problem.markup.text import text_blocks, without_markdown
 from countercase.problem.model import Problem, Statement, Test
 from countercase.problem.outline import outline
+from countercase.problem.wording import is_interactive
 
 Markup = Literal["md", "txt", "html", "tex"]
+
+MARKUPS: dict[str, Markup] = {
+    ".md": "md",
+    ".markdown": "md",
+    ".html": "html",
+    ".htm": "html",
+    ".tex": "tex",
+    ".txt": "txt",
+}
+HOW_TO_SAVE = "save the problem's page from your browser as statement.html, or paste its text into statement.txt"
+
+_MAX_CHARACTERS = 1_000_000
 
 
 def problem_from_statement(text: str, markup: Markup, *, name: str = "problem", tests: Sequence[Test] = ()) -> Problem:
     """Limits and comparison come from the text. So do the samples, unless `tests` has some."""
-    statement, samples = _read(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), markup)
+    statement, examples = _outline(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), markup)
     if not statement.text:
         raise UserError(f"the statement of {name} is empty")
-    samples = [test for test in tests if test.sample] or samples
+    given = [test for test in tests if test.sample]
+    calls = None if given else stated_calls(statement, examples)
+    samples = given or (calls.samples if calls else examples)
     return Problem(
         name,
         statement,
         tests=(*samples, *(test for test in tests if not test.sample)),
         limits=stated_limits(statement.text),
         comparison=stated_comparison(statement, samples),
+        interactive=is_interactive(statement),
+        function=calls.function if calls else None,
+        parameters=calls.parameters if calls else (),
     )
 
 
-def _read(text: str, markup: Markup) -> tuple[Statement, list[Test]]:
+def problem_from_file(path: Path | None, name: str, tests: Sequence[Test] = ()) -> Problem:
+    """With no path, a problem that has only tests."""
+    if path is None:
+        return Problem(name, Statement(), tuple(sorted(tests, key=lambda test: not test.sample)), stated_limits(""))
+    return problem_from_statement(read_text(path, "statement"), MARKUPS[path.suffix.lower()], name=name, tests=tests)
+
+
+def _outline(text: str, markup: Markup) -> tuple[Statement, list[Test]]:
     if markup == "html":
         from countercase.problem.markup.page import page_blocks
 
-        return outline(page_blocks(text))
+        blocks = page_blocks(text)
+        _check_length(sum(len(block.text) + 1 for block in blocks))
+        return outline(blocks)
+    _check_length(len(text))
     if markup == "tex":
         from countercase.problem.markup.latex import latex_blocks
 
         return outline(latex_blocks(text))
     return outline(text_blocks(text), without_markdown if markup == "md" else str)
+
+
+def _check_length(characters: int) -> None:
+    if characters > _MAX_CHARACTERS:
+        raise UserError(f"the statement is too long: the limit is {_MAX_CHARACTERS:,} characters of text")

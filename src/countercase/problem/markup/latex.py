@@ -41,7 +41,12 @@ _TEXT = {
     **dict.fromkeys((r"\dots", r"\ldots"), "..."),
     **dict.fromkeys(("{", "}"), ""),
     _BACKTICK: "`",
-    **{"`": "'", "--": "–", "---": "—", r"\textbackslash": "\\", r"\textasciitilde": "~", r"\textunderscore": "_"},
+    "`": "'",
+    "--": "–",
+    "---": "—",
+    r"\textbackslash": "\\",
+    r"\textasciitilde": "~",
+    r"\textunderscore": "_",
     # Authors often leave these outside a formula.
     **{name: name for name in (r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq", r"\times", r"\cdot")},
 }
@@ -165,7 +170,7 @@ class _Reader:
         return tokens
 
     def define(self) -> None:
-        name = "".join(self.argument() or self.ahead and [self.ahead.pop()])
+        name = "".join(self.argument() or (self.ahead and [self.ahead.pop()]))
         count = "".join(self.argument("[]"))
         while self.ahead and self.ahead[-1].startswith("#"):
             count = self.ahead.pop()[1:]

@@ -1,0 +1,56 @@
+"""Packages' settings files, checked against a schema."""
+
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from countercase.errors import UserError
+from countercase.problem.files import read_text
+
+Amount = Annotated[float, Field(ge=0, le=1e15)]
+"""A limit, a score or a tolerance."""
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(defer_build=True, coerce_numbers_to_str=True)
+
+
+Schema = TypeVar("Schema", bound=BaseModel)
+
+
+def checked(schema: type[Schema], data: object, source: Path | str) -> Schema:
+    """`data` is parsed already, or is the bytes of JSON."""
+    try:
+        return schema.model_validate_json(data) if isinstance(data, bytes) else schema.model_validate(data)
+    except ValidationError as error:
+        first = error.errors(include_input=False)[0]
+        raise UserError(
+            ": ".join(filter(None, [str(source), ".".join(map(str, first["loc"])), first["msg"]]))
+        ) from error
+
+
+def read_json(schema: type[Schema], path: Path) -> Schema:
+    return checked(schema, read_text(path, "settings file").encode(), path)
+
+
+def read_yaml(path: Path) -> dict[str, object]:
+    """Without the keys that have no value. A file that is not there has no keys."""
+    import yaml
+
+    try:
+        data = yaml.safe_load(read_text(path, "source file")) if path.exists() else None
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        line = (
+            f", line {error.problem_mark.line + 1}"
+            if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark
+            else ""
+        )
+        raise UserError(f"{path}{line}: this is not valid YAML") from error
+    if not isinstance(data, dict | None):
+        raise UserError(f"{path} should hold keys with values")
+    return {str(key): value for key, value in (data or {}).items() if value is not None}
+
+
+def unsupported(folder: Path, feature: str) -> UserError:
+    return UserError(f"{folder.resolve().name} uses {feature}, which countercase does not support")
