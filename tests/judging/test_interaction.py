@@ -3,7 +3,7 @@ import time
 import pytest
 from support.judges import judge_for, python
 
-from countercase.errors import Fault
+from countercase.errors import Fault, UserError
 from countercase.problem.model import Limits, Tool, Verdict
 
 # The interactor sends the input's number, and wants it back doubled.
@@ -76,3 +76,8 @@ def test_many_runs_keep_their_order_and_stop_when_asked(runner):
     assert [run.failure for run in judge.run_many(square, inputs)] == [None, None, Verdict.WA, None]
     assert len(judge.run_many(square, inputs, until_failure=True)) == 3
     assert judge.run_many(square, inputs, deadline=time.monotonic()) == []
+
+
+def test_without_its_interactor_an_interactive_problem_gives_no_verdict(runner):
+    with pytest.raises(UserError, match="is interactive"):
+        rulings(runner, None, RIGHT, interactive=True)

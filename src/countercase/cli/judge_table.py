@@ -27,6 +27,8 @@ def render(console: Console, result: JudgeResult) -> None:
     for program in result.programs:
         for note in _notes(program):
             console.print(printable(f"{program.name}: {note}"), soft_wrap=True)
+    for omission in result.omissions:
+        console.print(printable(omission), style="yellow")
     if promises := Counter(program.kept for program in result.programs if program.promised):
         console.print(f"{promises[True]} as promised, {promises[False]} not, {promises[None]} skipped.")
 

@@ -51,6 +51,8 @@ class JudgeResult:
     """Whether the time limit comes from the package's accepted submissions."""
     tests: list[str]
     programs: list[JudgedProgram]
+    omissions: tuple[str, ...]
+    """What the package has that was not read."""
     command: str = "judge"
 
     @property
@@ -84,8 +86,9 @@ def judge(
             judged = [_judge_program(timed, program, until_failure, workspace.progress) for program in loaded]
         else:
             timed, judged = _judge_submissions(stated, until_failure, workspace.progress)
-    names = [test.name for test in timed.problem.tests]
-    return JudgeResult(timed.problem.name, timed.problem.limits, timed is not stated, names, judged)
+    final = timed.problem
+    names = [test.name for test in final.tests]
+    return JudgeResult(final.name, final.limits, timed is not stated, names, judged, final.omissions)
 
 
 def _with_rules(problem: Problem, checker: ProgramLike | None, exact_spaces: bool) -> Problem:

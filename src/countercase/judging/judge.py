@@ -139,6 +139,10 @@ class Judge:
         return validators.validate(self._validators, inputs, self.runner)
 
     def _runnable(self, program: Program) -> Program:
+        if self.problem.interactive and self.problem.interactor is None:
+            raise UserError(
+                f"{self.problem.name} is interactive, so it can be run only from a package with its interactor"
+            )
         if self.problem.function is None:
             return program
         if program not in self._harnessed:

@@ -65,7 +65,7 @@ def measure_time_limit(judge: Judge, progress: Progress) -> tuple[Judge, dict[Su
         return judge, {}
     slowest = max(ruling.run.time for rulings in passed.values() for ruling in rulings)
     steps = max(1, math.ceil(slowest * (problem.time_multiplier or 1) / problem.time_resolution))
-    seconds = round(steps * problem.time_resolution, 6)
+    seconds = round(float(steps * problem.time_resolution), 6)
     _cache_file(problem).write_text(str(seconds))
     return _with_time_limit(judge, seconds), passed
 
