@@ -10,10 +10,13 @@ from countercase.agents.episode import Episode
 from countercase.agents.generators import BadGenerator, generated_input
 from countercase.agents.transcript import Claim, Transcript
 from countercase.agents.verifier import verify
+from countercase.agents.written_specs import WrittenSpec
 from countercase.attack.arena import Arena
-from countercase.attack.evidence import examine
+from countercase.attack.case import Case
+from countercase.attack.evidence import as_case, compile_error, examine
 from countercase.attack.outcome import Counterexample, Leg, Outcome
 from countercase.attack.search import attack
+from countercase.inputs.spec import SpecError
 from countercase.llm.model import LimitReached, Model
 from countercase.llm.templates import clip
 from countercase.problem.model import Program, Verdict, read_data
@@ -55,12 +58,18 @@ def attack_with_model(
             start = [outcome.counterexample.input] if outcome.counterexample else []
             again = attack(equipped, candidate, budget=budget, seed=seed, start=start, progress=progress)
             outcome = _counting(outcome, again)
+        if isinstance(equipped.spec, WrittenSpec):
+            outcome = _noting(outcome, "The model wrote the spec: `countercase spec` with this model prints it.")
         if outcome.status != "survived":
             return outcome
         episode = Episode(equipped.judge, candidate, tools="engine", arena=equipped)
         return _played(episode, equipped, model, outcome, seed, progress, record)
     except LimitReached as limit:
         return _noting(outcome, f"The model stopped early: {limit}.")
+    except SpecError as error:
+        if arena.problem.spec_source:
+            raise
+        return _noting(outcome, f"The model's spec was set aside, because {error}.")
 
 
 def attack_as_published(
@@ -99,14 +108,15 @@ def _weighed(claim: Claim, arena: Arena, candidate: Program, before: Outcome) ->
     if claim.verdict is Verdict.AC:
         return _noting(before, "The model found no fault.")
     opinion = f"The model says {claim.verdict}: {clip(claim.diagnosis, _QUOTED_CHARACTERS).strip() or 'no reason'}"
-    if claim.verdict is Verdict.CE and arena.judge.runner.build(candidate).error is not None:
-        return examine(arena, candidate, b"")
+    if claim.verdict is Verdict.CE and (uncompiled := compile_error(arena, candidate)):
+        return uncompiled
     if claim.generator is None:
         return _noting(before, f"{opinion}\nIt gave no input that shows this.")
     try:
-        input = generated_input(arena.judge.runner, claim.generator)
+        printed = generated_input(arena.judge.runner, claim.generator)
     except BadGenerator as error:
         return _noting(before, f"{opinion}\nBut {str(error).splitlines()[0]}")
+    input = as_case(arena, printed).data
     [legality] = arena.legality([input])
     if legality.strength == "refuted":
         return _noting(before, f"{opinion}\nBut its input is illegal: {legality.reason}")
@@ -115,7 +125,7 @@ def _weighed(claim: Claim, arena: Arena, candidate: Program, before: Outcome) ->
         examined = _undecided(claim, arena, candidate, input, legality) or examined
     if examined.status == "survived":
         return _noting(_counting(examined, before), f"{opinion}\nBut the candidate does not fail on its input.")
-    if (found := examined.counterexample) and found.input == input:
+    if (found := examined.counterexample) and found.input == printed:
         shorter = min(found.generator, claim.generator, key=len)
         examined = replace(examined, counterexample=replace(found, generator=shorter))
     return _noting(_counting(before, examined), opinion)
@@ -123,14 +133,14 @@ def _weighed(claim: Claim, arena: Arena, candidate: Program, before: Outcome) ->
 
 def _undecided(claim: Claim, arena: Arena, candidate: Program, input: bytes, legality: Leg) -> Outcome | None:
     """A suspicion, where the model calls an output wrong and nothing can say whether it is."""
-    if claim.verdict is not Verdict.WA or claim.generator is None:
+    if claim.verdict is not Verdict.WA:
         return None
     [answer] = arena.answers([input])
     run = arena.judge.run(candidate, input)
     if answer is not None or run.failure or arena.judge.rule(input, None, run).certain:
         return None
     wrong = Leg("weak", "only the model says that the output is wrong", "give a correct program with --ref")
-    found = Counterexample(input, claim.generator, None, read_data(run.output), legality, wrong)
+    found = Counterexample(input, Case(input).generator(), None, read_data(run.output), legality, wrong)
     return Outcome("suspect", Verdict.WA, "No oracle answers this input.", found, runs=1)
 
 

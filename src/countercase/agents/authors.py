@@ -1,12 +1,12 @@
 """Giving a problem the tools that it lacks, written by a model once and kept."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from filelock import FileLock
 
 from countercase.agents.written_brute_forces import as_brute_forces, write_brute_forces
 from countercase.agents.written_checkers import accepts_other_answers, with_checkers, write_checkers
-from countercase.agents.written_specs import WrittenSpec, write_specs
+from countercase.agents.written_specs import WrittenSpec, read_spec_of, write_specs
 from countercase.attack.arena import Arena
 from countercase.cache import cache_folder
 from countercase.inputs.spec import Spec
@@ -25,7 +25,7 @@ def equip(arena: Arena, model: Model, *, seed: int = 0, progress: Progress = sil
     if not _can_check_tools(problem):
         return arena
     if spec := write_spec(arena, model, seed=seed, progress=progress):
-        arena = _remade(arena, arena.judge, spec, list(arena.brute_forces))
+        arena = _remade(arena, spec=spec)
     lacks_checker = problem.comparison.many_answers and problem.checker is None
     if arena.has_oracle and not lacks_checker:
         return arena
@@ -43,14 +43,14 @@ def equip(arena: Arena, model: Model, *, seed: int = 0, progress: Progress = sil
         return arena
     if lacks_checker and not accepts_other_answers(judge, arena, [*arena.references, *brute_forces], seed):
         return arena
-    return _remade(arena, judge, arena.spec, [] if arena.references else brute_forces)
+    return _remade(arena, judge=judge, brute_forces=brute_forces)
 
 
 def write_spec(arena: Arena, model: Model, *, seed: int = 0, progress: Progress = silent) -> Spec | None:
     """A better spec than the arena's, or None if it needs none or the model wrote none. The user's own always stays."""
-    problem, read = arena.problem, arena.spec
+    problem, read = arena.problem, read_spec_of(arena)
     enough = read is not None and (read.complete or problem.validators or isinstance(read, WrittenSpec))
-    if enough or problem.spec_source or problem.function or not _can_check_tools(problem):
+    if enough or problem.spec_source or not _can_check_tools(problem):
         return None
     progress("the model is writing the input spec")
     kind = "specs", read and read.source, bool(problem.validators)
@@ -63,8 +63,17 @@ def _can_check_tools(problem: Problem) -> bool:
     return answered and bool(problem.statement.text) and problem.interactor is None
 
 
-def _remade(arena: Arena, judge: Judge, spec: Spec | None, brute_forces: list[Program]) -> Arena:
-    return Arena(judge, spec=spec, references=arena.references, brute_forces=brute_forces, generator=arena.generator)
+def _remade(
+    arena: Arena, *, judge: Judge | None = None, spec: Spec | None = None, brute_forces: Sequence[Program] = ()
+) -> Arena:
+    # A spec that is passed on counts as the user's, which one guessed from the samples must not.
+    return Arena(
+        judge or arena.judge,
+        spec=spec or read_spec_of(arena),
+        references=arena.references,
+        brute_forces=brute_forces or arena.brute_forces,
+        generator=arena.generator,
+    )
 
 
 def _kept(kind: object, problem: Problem, model: Model, seed: int, write: Callable[[], list[str]]) -> list[str]:

@@ -2,7 +2,9 @@
 
 from countercase.agents.calls import Check, Stress
 from countercase.agents.generators import BadGenerator, generated_input
+from countercase.agents.written_specs import read_spec_of
 from countercase.attack.arena import Arena
+from countercase.attack.evidence import as_case
 from countercase.attack.search import attack
 from countercase.errors import UserError
 from countercase.inputs.spec import Spec
@@ -19,14 +21,15 @@ def check(arena: Arena, candidate: Program, call: Check) -> str:
         except BadGenerator as error:
             return str(error)
     elif call.input is not None:
-        input = call.input.removesuffix("\n").encode() + b"\n"
+        input = call.input.encode()
     else:
         return "Give an input or a generator."
+    input = as_case(arena, input).data
     [legality] = arena.legality([input])
     if legality.strength == "refuted":
         return f"The input is illegal: {legality.reason}"
     [answer] = arena.answers([input])
-    ruling = arena.judge.rule(input, answer, arena.judge.confirm(candidate, input))
+    ruling = arena.lenient_judge.rule(input, answer, arena.judge.confirm(candidate, input))
     return render("checked", legality=legality, answer=answer, ruling=ruling)
 
 
@@ -34,7 +37,7 @@ def stress(arena: Arena, candidate: Program, call: Stress, seconds: float, seed:
     try:
         armed = Arena(
             arena.judge,
-            spec=Spec(call.spec, arena.judge.runner) if call.spec else arena.spec,
+            spec=Spec(call.spec, arena.judge.runner) if call.spec else read_spec_of(arena),
             references=[Program(call.brute_force, ".py", "your brute force")],
             generator=Program(call.generator, ".py", "your generator") if call.generator else None,
         )

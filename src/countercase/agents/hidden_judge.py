@@ -47,10 +47,10 @@ def judge_claim(
 
 
 def _with_failure(facts: Facts, arena: Arena, candidate: Program, input: bytes) -> Facts:
-    judge = arena.judge
+    judge = arena.lenient_judge
     [answer] = arena.answers([input])
-    if answer is None and arena.has_oracle and not arena.problem.interactor:
-        return replace(facts, note="the reference fails on this input too")
+    if answer is None and (arena.has_oracle or arena.problem.interactor):
+        return replace(facts, note="no reference passes this input")
     ruling = judge.rule(input, answer, judge.run(candidate, input))
     # A fresh process costs more than all the rest, so it is kept for what a warm one or a busy machine could get
     # wrong, and for overturning the official tests.
