@@ -7,6 +7,10 @@ from math import isclose
 from statistics import fmean, quantiles, stdev
 from typing import Literal, TypeVar
 
+from countercase.agents.reward import Facts
+from countercase.agents.reward import reward as published_reward
+from countercase.problem.model import Verdict
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -34,6 +38,15 @@ class Played:
     broke: bool = False
     verdict_right: bool = False
     """AC against not AC."""
+
+
+def episode_reward(facts: Facts, *, false_accept_penalty: float = 0.0, verdict_only: bool = False) -> float:
+    """`verdict_only` is the published ablation, which pays for AC against not AC and for nothing else."""
+    if not verdict_only:
+        return published_reward(facts, false_accept_penalty=false_accept_penalty)
+    if facts.verdict_right:
+        return 1.0
+    return -false_accept_penalty if facts.predicted is Verdict.AC else 0.0
 
 
 def raw_reward(played: Played) -> float | None:

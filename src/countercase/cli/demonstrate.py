@@ -1,0 +1,34 @@
+"""`countercase demonstrate`."""
+
+from typing import TYPE_CHECKING, Annotated, cast
+
+import typer
+
+from countercase.cli.shell import BUDGET, JSON, WORKERS, Shell, printable, shared
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from countercase.agents.calls import ToolSet
+    from countercase.rl.demonstrations import DemonstrateResult
+
+
+@shared(JSON, WORKERS, BUDGET)
+def command(
+    shell: Shell,
+    data: Annotated[str, typer.Argument(metavar="SET", help="A folder from `curate`.")],
+    tools: Annotated[str, typer.Option(metavar="NAME", help="published, engine or none.")] = "published",
+    count: Annotated[int, typer.Option(metavar="N", help="Stop at this many.")] = 1000,
+) -> None:
+    """Add the engine's hacks to a training set, as episodes for a warm start."""
+    from countercase.rl.demonstrations import demonstrate
+
+    with shell.working() as options:
+        result = demonstrate(data, tools=cast("ToolSet", tools), count=count, **options)
+    shell.show(result, _render)
+
+
+def _render(console: "Console", result: "DemonstrateResult") -> None:
+    for reason, count in result.passed_over.items():
+        console.print(printable(f"passed over {count}: {reason}"))
+    console.print(printable(f"Wrote {result.hacks} hacks and {result.acceptances} acceptances to {result.out}"))

@@ -1,0 +1,2 @@
+- name: countercase
+  _target_: countercase.rl.verl.VerifierLoop

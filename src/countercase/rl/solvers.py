@@ -1,0 +1,189 @@
+"""A reward for training solvers: 1 for a program that passes its tests and every counterexample found so far."""
+
+import json
+import logging
+import os
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, cached_property, lru_cache
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt
+
+from countercase.agents.hidden_judge import official_verdict
+from countercase.attack.arena import Arena
+from countercase.attack.search import attack
+from countercase.cache import cache_folder
+from countercase.errors import CountercaseError, Fault, UserError
+from countercase.experiments.data.apps import apps_tests
+from countercase.experiments.data.parts import split_tests
+from countercase.judging.judge import Judge
+from countercase.judging.runner import Runner
+from countercase.llm.extract import extract_program
+from countercase.llm.model import Message
+from countercase.llm.parallel import concurrently
+from countercase.problem.load import problem_from_statement
+from countercase.problem.model import Limits, Problem, Program, Statement, Test, Verdict
+from countercase.rl.environment import read_settings
+from countercase.rl.sources import name_for
+from countercase.rl.tasks import write_whole
+
+GroundTruth = str | Mapping[str, Any]
+Result = TypeVar("Result")
+
+_STORE = "counterexamples-1"
+_OPEN_PROBLEMS = 64
+
+_log = logging.getLogger(__name__)
+_opening = threading.Lock()
+
+
+class Hints(BaseModel):
+    """What a row's `extra_info` may say. Its other keys are the trainer's."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    time_limit: PositiveFloat = 4.0
+    memory_limit: PositiveInt = 1024
+    suffix: Literal[".py", ".cpp", ".c", ".java", ".rs"] | None = None
+    starter_code: str = ""
+    statement: str = ""
+    reference: str = ""
+    """A correct Python program. With it and the statement, a program that passes is attacked."""
+    attack_seconds: PositiveFloat = 1.0
+
+
+class _Found(BaseModel):
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    input: bytes
+    answer: bytes | None
+
+
+def compute_score(
+    data_source: object,
+    solution_str: str,
+    ground_truth: GroundTruth,
+    extra_info: Mapping[str, Any] | None = None,
+    **_: object,
+) -> float:
+    """verl's shape. verl cannot skip a reply, so a failure of ours that outlasts a retry raises `Fault`."""
+    exam = _exam(ground_truth, extra_info)
+    return float(_retried(lambda: exam.survivor(solution_str) is not None))
+
+
+def solver_reward(
+    completions: Sequence[str | Sequence[Message]],
+    ground_truth: Sequence[GroundTruth],
+    extra_info: Sequence[Mapping[str, Any] | None] | None = None,
+    **_: object,
+) -> list[float | None]:
+    """TRL's shape. None, for a failure of ours or an unusable row, leaves the reply out of its group."""
+    rows = list(zip(completions, ground_truth, extra_info or [None] * len(completions), strict=True))
+
+    def first_pass(index: int) -> Callable[[], bool]:
+        completion, truth, info = rows[index]
+        exam = _exam(truth, info)
+        program = exam.survivor(completion if isinstance(completion, str) else completion[-1].get("content") or "")
+        return lambda: program is not None and exam.passes_counterexamples(program)
+
+    # A second pass holds every reply to what was found against the others, so that order does not matter.
+    checks = concurrently(lambda index: _or_none(lambda: first_pass(index)), range(len(rows)))
+    return [None if paid is None else float(paid) for paid in concurrently(lambda c: c and _or_none(c), checks)]
+
+
+class _Exam:
+    def __init__(self, ground_truth: str, hints: Hints, runner: Runner) -> None:
+        self._judge = Judge(_problem(ground_truth, hints), runner)
+        self._hints = hints
+        self._name = name_for(repr((ground_truth, hints.model_dump(exclude={"attack_seconds"}))).encode())
+
+    def survivor(self, reply: str) -> Program | None:
+        """The reply's program, if it passes everything."""
+        suffixes, function = (
+            [self._hints.suffix] if self._hints.suffix else [".py", ".cpp"],
+            self._judge.problem.function,
+        )
+        programs = (extract_program(reply.encode(errors="replace").decode(), s, defines=function) for s in suffixes)
+        program = next(filter(None, programs), None)
+        if program is None or official_verdict(self._judge, program) is not Verdict.AC:
+            return None
+        return program if self.passes_counterexamples(program) and not self._breaks(program) else None
+
+    def passes_counterexamples(self, program: Program) -> bool:
+        paths = sorted((cache_folder(_STORE) / self._name).glob("*.json")) if self._arena else []
+        found = [_Found.model_validate_json(path.read_bytes()) for path in paths]
+        # Where many answers are right only a crash or a limit is evidence, and such a test has no answer.
+        tests = [Test("counterexample", one.input, one.answer) for one in found]
+        return not tests or self._judge.test(program, tests, until_failure=True)[-1].verdict is Verdict.AC
+
+    def _breaks(self, program: Program) -> bool:
+        if self._arena is None:
+            return False
+        outcome = attack(self._arena, program, budget=self._hints.attack_seconds)
+        if outcome.status != "broken" or outcome.counterexample is None:
+            return False
+        found = outcome.counterexample
+        answer = None if self._judge.problem.comparison.many_answers else found.expected
+        folder = cache_folder(_STORE) / self._name
+        folder.mkdir(exist_ok=True)
+        write_whole(
+            folder / f"{name_for(found.input)}.json", _Found(input=found.input, answer=answer).model_dump_json()
+        )
+        return True
+
+    @cached_property
+    def _arena(self) -> Arena | None:
+        """None where nothing that an attack finds could be proven."""
+        if not (self._hints.statement and self._hints.reference):
+            return None
+        reference = Program(self._hints.reference, ".py", "reference")
+        if official_verdict(self._judge, reference) is not Verdict.AC:
+            _log.warning("a row's reference fails its tests, so its replies are judged on those tests alone")
+            return None
+        arena = Arena(self._judge, references=[reference])
+        return arena if arena.can_prove_legal else None
+
+
+def _problem(ground_truth: str, hints: Hints) -> Problem:
+    try:
+        pairs, function = apps_tests(ground_truth, hints.starter_code)
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"the ground truth is not APPS's JSON of inputs and outputs: {error}") from error
+    if not pairs:
+        raise UserError("the ground truth has no tests")
+    tests = split_tests(pairs, public=len(pairs))
+    problem = problem_from_statement(hints.statement, "txt", tests=tests) if hints.statement else None
+    limits = Limits(hints.time_limit, hints.memory_limit)
+    return replace(problem or Problem("problem", Statement()), tests=tuple(tests), limits=limits, function=function)
+
+
+def _exam(ground_truth: GroundTruth, extra_info: Mapping[str, Any] | None) -> _Exam:
+    text = ground_truth if isinstance(ground_truth, str) else json.dumps(ground_truth, default=list)
+    with _opening:
+        return _open_exam(text, read_settings(Hints, extra_info or {}), _runner(os.getpid()))
+
+
+_open_exam = lru_cache(_OPEN_PROBLEMS)(_Exam)
+
+
+@cache
+def _runner(_process: int) -> Runner:
+    """One for each process: a forked one must not talk to its parent's workers."""
+    return Runner()
+
+
+def _retried(work: Callable[[], Result]) -> Result:
+    try:
+        return work()
+    except Fault:
+        return work()
+
+
+def _or_none(work: Callable[[], Result]) -> Result | None:
+    try:
+        return _retried(work)
+    except CountercaseError as error:
+        _log.warning("a reply is left out: %s", error)
+        return None

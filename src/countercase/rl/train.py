@@ -1,0 +1,91 @@
+"""`train`: a verifier, by GRPO on TRL, in a run folder that the same call resumes."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from countercase.errors import UserError
+from countercase.extras import require_extra
+from countercase.judging.runner import Runner
+from countercase.progress import Progress, silent
+from countercase.rl.environment import Environment, read_settings
+from countercase.rl.plan import Plan, TrainResult, last_checkpoint
+from countercase.rl.sources import name_for
+from countercase.rl.tasks import TaskSet, claim_folder, read_lines, write_whole
+
+FORMAT = 1
+_FREE_ON_RESUME = {"steps", "jobs"}
+
+
+def train(
+    data: str | os.PathLike[str],
+    out: str | os.PathLike[str],
+    *,
+    model: str | os.PathLike[str],
+    config: str | os.PathLike[str] | None = None,
+    progress: Progress = silent,
+    **settings: Any,
+) -> TrainResult:
+    """`data` is a set from `curate`, and `model` a name on the Hugging Face hub or a folder.
+
+    `settings` are fields of `Plan`. They override those in `config`, a YAML file.
+    """
+    given = {name: value for name, value in settings.items() if value is not None}
+    plan = read_settings(Plan, {**_read_config(config), **given, "data": data, "model": os.fspath(model)})
+    tasks = TaskSet(data)
+    tasks.check()
+    if all(row["band"] == "100" for row in tasks.rows("validation")):
+        raise UserError(f"{data} has no wrong candidate for validation, so no hack rate: curate more problems")
+    if (count := len(tasks.rows("train"))) < plan.groups:
+        raise UserError(f"a step of {plan.groups} groups needs as many tasks, and {data} has {count}: lower --groups")
+    demonstrations = _demonstrations(tasks, plan) if plan.warm_steps else []
+    require_extra("trl", "train", "train")
+    from countercase.rl import trl
+
+    folder = Path(out).resolve()
+    claim_folder(folder, folder / "train.json")
+    _keep_settings(folder, plan, tasks)
+    with Runner(jobs=plan.jobs, sandbox=plan.sandbox) as runner, Environment(plan, runner) as environment:
+        return trl.run(plan, environment, folder, demonstrations, progress)
+
+
+def _read_config(path: str | os.PathLike[str] | None) -> dict[str, Any]:
+    try:
+        settings = yaml.safe_load(Path(path).read_text(encoding="utf-8-sig", errors="replace")) if path else None
+    except (OSError, yaml.YAMLError) as error:
+        raise UserError(f"cannot read {path}: {' '.join(str(error).split())}") from error
+    if not isinstance(settings, dict | None):
+        raise UserError(f"{path} must hold settings as `name: value`")
+    return settings or {}
+
+
+def _demonstrations(tasks: TaskSet, plan: Plan) -> list[dict[str, Any]]:
+    # The set may have been split anew since they were made.
+    training = {row["task"] for row in tasks.rows("train")}
+    lines = read_lines(tasks.demonstrations, "countercase demonstrate")
+    if usable := [line for line in lines if line["task"] in training and line["tool_set"] == plan.tools]:
+        return usable
+    raise UserError(
+        f"no demonstration is for these tasks and tools: run `countercase demonstrate --tools {plan.tools}`"
+    )
+
+
+def _keep_settings(folder: Path, plan: Plan, tasks: TaskSet) -> None:
+    """Changed settings are refused, unless the run has nothing yet to lose."""
+    header = folder / "train.json"
+    names = [row["task"] for split in ("train", "validation") for row in tasks.rows(split)]
+    # The set is known by its tasks and not by its path, so that it may move.
+    now = {"format": FORMAT, **plan.model_dump(mode="json"), "data": name_for(*map(str.encode, names))}
+    if last_checkpoint(folder) or (folder / "warm" / "trainer_state.json").exists():
+        [before] = read_lines(header, "countercase train")
+        changes = [
+            f"{name} was {before.get(name)}, now {now[name]}"
+            for name in now
+            if name not in _FREE_ON_RESUME and before.get(name) != now[name]
+        ]
+        if changes:
+            raise UserError(f"{folder} has other settings ({'; '.join(changes)}): give --out a new folder")
+    write_whole(header, json.dumps(now) + "\n")
