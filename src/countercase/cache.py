@@ -1,15 +1,18 @@
 """Where results that can be made again are kept, and how their size is bounded."""
 
+import fcntl
 import os
 import shutil
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from countercase.errors import UserError
 
 _DEFAULT_MEGABYTES = 2048
-_SECONDS_IN_USE = 600
+_BLOCK = 4096
+_SECONDS_IN_USE = 120
 
 
 def cache_folder(name: str) -> Path:
@@ -28,7 +31,7 @@ def cache_folder(name: str) -> Path:
     return folder
 
 
-def size_bound() -> int:
+def _size_bound() -> int:
     """In bytes."""
     setting = os.environ.get("COUNTERCASE_CACHE_MB") or str(_DEFAULT_MEGABYTES)
     if not setting.isdecimal():
@@ -45,17 +48,35 @@ def touch(entry: Path) -> bool:
     return True
 
 
+@contextmanager
+def locked(path: Path, *, wait: bool = True) -> Iterator[bool]:
+    """Hold a lock against other threads and processes. Yields whether it was had, which it is when `wait`ed for."""
+    with path.open("ab") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+            ours = True
+        except BlockingIOError:
+            ours = False
+        yield ours
+
+
+def trim_after_adding(entry: Path) -> None:
+    """Measuring the cache is slow, so it is left to chance: about 32 times for each filling of the bound."""
+    if int.from_bytes(os.urandom(8)) % (_size_bound() // 32 + 1) <= _size_of_folder(entry):
+        trim(entry.parent)
+
+
 def trim(folder: Path) -> None:
     """Remove the subfolders that were used longest ago, until the rest fit in the bound.
 
-    One that was used in the last minutes stays, because another process may be running it.
+    One that was used in the last two minutes stays, because another process may be running it.
     """
     entries = []
     for entry in os.scandir(folder):
         with suppress(FileNotFoundError):
             if entry.is_dir():
-                entries.append((entry.stat().st_mtime, size_of_folder(Path(entry.path)), Path(entry.path)))
-    excess = sum(size for _, size, _ in entries) - size_bound()
+                entries.append((entry.stat().st_mtime, _size_of_folder(Path(entry.path)), Path(entry.path)))
+    excess = sum(size for _, size, _ in entries) - _size_bound()
     for used, size, path in sorted(entries):
         if excess <= 0 or used > time.time() - _SECONDS_IN_USE:
             return
@@ -65,10 +86,10 @@ def trim(folder: Path) -> None:
         excess -= size
 
 
-def size_of_folder(folder: Path) -> int:
+def _size_of_folder(folder: Path) -> int:
     size = 0
     for parent, _, names in os.walk(folder):
         for name in names:
             with suppress(FileNotFoundError):
-                size += os.lstat(os.path.join(parent, name)).st_size
+                size += os.lstat(os.path.join(parent, name)).st_size + _BLOCK
     return size

@@ -5,16 +5,16 @@ import os
 import re
 import shutil
 import tempfile
-import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from pathlib import Path
 
 from countercase import cache
 from countercase.errors import Fault
 from countercase.judging.execution import Call, Launch, inside, run_batch
 from countercase.judging.java import class_names
-from countercase.judging.languages import Language, Toolchain, fill, language_of, toolchain_of
+from countercase.judging.languages import Language, fill, language_of, toolchain_of
 from countercase.judging.results import Run
 from countercase.problem.model import Limits, Program, Verdict, read_data
 from countercase.sandbox import system
@@ -25,9 +25,9 @@ COMPILER_LIMITS = Limits(time=60, memory=2048, output=512)
 _COMPILER_IDLE_SECONDS = 10
 _MESSAGE_LENGTH = 8000
 _BUILDS_BEFORE_HEADER = 3
-_BYTES_BETWEEN_TRIMS = 64 << 20
-_MACHINE_TROUBLE = re.compile(r"^(?!\s*\d*\s*\|).*(No space left on device|Disk quota exceeded|Killed signal)", re.M)
-_NO_STATIC_LIBRARY = re.compile(r"cannot find -l|have you installed the static|relocation truncated")
+_ROOM_TO_BUILD = 32 << 20
+_KILLED = re.compile(r"^[\w+.-]+: fatal error: Killed signal", re.MULTILINE)
+_NO_STATIC_LIBRARY = re.compile(r"cannot find -l(?!\w*san\b)|have you installed the static")
 
 
 @dataclass(frozen=True)
@@ -58,64 +58,54 @@ def environment_of(language: Language, values: Mapping[str, str | Sequence[str]]
     return dict(zip(language.environment, fill(list(language.environment.values()), values), strict=True))
 
 
+@lru_cache(maxsize=256)
+def _key(program: Program, language: Language, flags: tuple[str, ...]) -> str:
+    recipe = (toolchain_of(language).identity, language.source, language.compile, flags)
+    return digest(recipe, program.source, program.files)
+
+
 class Builder:
     def __init__(self, pool: Pool, folder: Path) -> None:
         self._pool, self._folder = pool, folder
-        self._lock = threading.Lock()
+        # Not kept on disk: the header or the library that a program lacks may be installed by the next command.
         self._failures: dict[str, Build] = {}
-        self._bytes_until_trim = 0
 
     def build(self, program: Program, *, checked: bool) -> Build:
         language = language_of(program)
         flags = (*language.flags, *(language.checked_flags if checked else language.static_flags))
-        recipe = (toolchain_of(language).identity, language.source, language.compile, flags)
-        key = digest(recipe, program.source, program.files)
-        if key in self._failures:
-            return self._failures[key]
+        key = _key(program, language, flags)
         try:
-            return Build(None, self._entry(key, lambda folder: self._compile(program, language, flags, folder)))
-        except _DoesNotCompile as failure:
-            # Not kept on disk: the header or the library that it lacks may be installed by the next command.
-            return self._failures.setdefault(key, Build(str(failure)))
-
-    def _entry(self, key: str, make: Callable[[Path], None]) -> Path:
-        """The cache's folder for the key. It appears whole or not at all, and only one process makes it."""
-        entry = self._folder / key
-        if cache.touch(entry):
-            return entry
-        from filelock import FileLock
-
-        try:
-            with FileLock(self._folder / f"{key[:2]}{'-header' if key.endswith('header') else ''}.lock"):
-                if not entry.exists() and key not in self._failures:
-                    self._make(entry, make)
+            if not (build := self._known(key)):
+                with cache.locked(self._folder / f"{key[:2]}.lock"):
+                    build = self._known(key) or self._make(key, partial(self._compile, program, language, flags))
         except OSError as error:
             raise Fault(f"cannot write to the cache {self._folder}: {error.strerror}") from error
-        if not entry.exists():
-            raise _DoesNotCompile(self._failures[key].error)
-        return entry
+        # The sanitizers may not be installed, and the library's debug mode refuses some valid programs.
+        return self.build(program, checked=False) if checked and build.error is not None else build
 
-    def _make(self, entry: Path, make: Callable[[Path], None]) -> None:
-        staging = Path(tempfile.mkdtemp(prefix="building-", dir=self._folder))
+    def _known(self, key: str) -> Build | None:
+        return Build(None, self._folder / key) if cache.touch(self._folder / key) else self._failures.get(key)
+
+    def _make(self, key: str, fill_folder: Callable[[Path], Run | None]) -> Build:
+        """Add an entry to the cache, whole or not at all."""
+        entry, staging = self._folder / key, Path(tempfile.mkdtemp(prefix="building-", dir=self._folder))
         try:
-            make(staging)
+            if (run := fill_folder(staging)) and run.failure:
+                return self._failures.setdefault(key, Build(compiler_message(run)))
             staging.rename(entry)
         finally:
             shutil.rmtree(staging, ignore_errors=True)
-        with self._lock:
-            self._bytes_until_trim -= cache.size_of_folder(entry)
-            if self._bytes_until_trim < 0:
-                self._bytes_until_trim = min(_BYTES_BETWEEN_TRIMS, cache.size_bound() // 16)
-                cache.trim(self._folder)
+        cache.trim_after_adding(entry)
+        return Build(None, entry)
 
-    def _compile(self, program: Program, language: Language, flags: tuple[str, ...], folder: Path) -> None:
+    def _compile(self, program: Program, language: Language, flags: tuple[str, ...], folder: Path) -> Run | None:
         values = placeholders(program, language)
         files = {**dict(program.files), str(values["source"]): source_bytes(program)}
         for name, content in files.items():
             (folder / inside(name)).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
         if not language.compile:
-            return
+            return None
         values["sources"] = [_not_an_option(name) for name in files if Path(name).suffix in language.suffixes]
         header = self._header(language, flags) if _starts_with_header(program, language) else None
 
@@ -123,36 +113,33 @@ class Builder:
             command = fill(language.compile, values | {"flags": [*flags, *([f"-I{header}"] if header else [])]})
             return self._run_compiler(command, language, folder, header)
 
-        run = attempt(flags)
-        if run.failure and language.static_flags and _NO_STATIC_LIBRARY.search(run.stderr):
-            run = attempt([flag for flag in flags if flag not in language.static_flags])
-        if run.failure:
-            raise _DoesNotCompile(compiler_message(run))
+        first = attempt(flags)
+        retries = map(attempt, _other_flags(language, flags, first.stderr)) if first.failure else ()
+        return next((run for run in retries if not run.failure), first)
 
     def _header(self, language: Language, flags: tuple[str, ...]) -> Path | None:
-        """The folder of the precompiled header, which takes three builds' time to make and so waits for the third."""
-        key = digest(toolchain_of(language).identity, language.header, flags) + "-header"
-        if not (self._folder / key).exists():
-            with (self._folder / f"{key}.uses").open("ab") as uses:
-                if uses.tell() + uses.write(b".") < _BUILDS_BEFORE_HEADER:
-                    return None
-        try:
-            return self._entry(key, lambda folder: self._precompile(language, flags, folder))
-        except _DoesNotCompile as failure:
-            self._failures[key] = Build(str(failure))
-            return None
+        """The folder of the precompiled header. It takes three builds' time to make, and so waits for the third."""
+        key = digest(toolchain_of(language).identity, language.header, flags)
+        if header := self._known(key):
+            return header.folder
+        with (self._folder / f"{key}.uses").open("ab") as uses:
+            if uses.tell() + uses.write(b".") < _BUILDS_BEFORE_HEADER:
+                return None
+        with cache.locked(self._folder / f"{key}.lock", wait=False) as ours:
+            if not ours:
+                return None
+            return (self._known(key) or self._make(key, partial(self._precompile, language, flags))).folder
 
-    def _precompile(self, language: Language, flags: tuple[str, ...], folder: Path) -> None:
+    def _precompile(self, language: Language, flags: tuple[str, ...], folder: Path) -> Run:
         (folder / "all.hpp").write_text(f"#include <{language.header}>\n")
         (folder / language.header).parent.mkdir(parents=True, exist_ok=True)
-        command = (toolchain_of(language).tool, *flags, "-c", "all.hpp", "-o", f"{language.header}.gch")
-        if (run := self._run_compiler(command, language, folder, None)).failure:
-            raise _DoesNotCompile(compiler_message(run))
         # The compiler looks here for the plain header when the compiled one does not suit the program.
         (folder / language.header).write_text(f"#include_next <{language.header}>\n")
+        command = (toolchain_of(language).tool, *flags, "-c", "all.hpp", "-o", f"{language.header}.gch")
+        return self._run_compiler(command, language, folder, None)
 
     def _run_compiler(self, command: tuple[str, ...], language: Language, folder: Path, header: Path | None) -> Run:
-        toolchain: Toolchain = toolchain_of(language)
+        toolchain = toolchain_of(language)
         launch = Launch(
             command,
             COMPILER_LIMITS,
@@ -163,13 +150,19 @@ class Builder:
             idle=_COMPILER_IDLE_SECONDS,
         )
         (run,) = run_batch(self._pool, launch, [Call()])
-        if run.failure and (trouble := _MACHINE_TROUBLE.search(run.stderr)):
-            raise Fault(f"the compiler could not work: {trouble[1]}")
+        if run.failure and shutil.disk_usage(folder).free < _ROOM_TO_BUILD:
+            raise Fault(f"the disk that holds {self._folder} is full")
+        if run.failure and _KILLED.search(run.stderr):
+            raise Fault("the compiler was killed; the machine may be out of memory")
         return run
 
 
-class _DoesNotCompile(Exception):
-    pass
+def _other_flags(language: Language, flags: tuple[str, ...], complaint: str) -> Iterator[Sequence[str]]:
+    if language.static_flags and _NO_STATIC_LIBRARY.search(complaint):
+        yield language.flags
+    for pattern, options in language.retries.items():
+        if re.search(pattern, complaint):
+            yield from ((*flags, option) for option in options)
 
 
 def compiler_message(run: Run) -> str:

@@ -1,6 +1,5 @@
 """Give runs to workers in batches, and read what they did as `Run`s."""
 
-import math
 import os
 import re
 import signal
@@ -8,13 +7,14 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
+from pathlib import Path
 from typing import Literal, TypeVar
 
+from countercase import cache
 from countercase.errors import Fault, UserError
 from countercase.judging.results import Run
 from countercase.problem.model import Data, Limits, Verdict
-from countercase.sandbox import system
+from countercase.sandbox import kernel, system
 from countercase.sandbox.parcels import Packing, Unpacking
 from countercase.sandbox.pool import Pool, Seat
 from countercase.sandbox.protocol import MAX_TASKS, Facts, Job, Task
@@ -22,6 +22,9 @@ from countercase.sandbox.worker import Worker, WorkerLost
 
 Result = TypeVar("Result")
 
+_SMALL_MODULES = frozenset(
+    {"__future__", "array", "bisect", "collections", "functools", "heapq", "itertools", "math", "operator"}
+)
 _ATTEMPTS = 3
 _BATCH_BYTES = 16 << 20
 _LEAST_IDLE_SECONDS = 0.5
@@ -60,9 +63,9 @@ class Launch:
     alone: bool = False
 
     def worker(self, seat: Seat, *, partner: bool = False) -> Worker:
-        # A supervisor that holds numpy forks slowly, and would add its size to every other program's memory.
-        role = ("numpy" if "numpy" in self.preload else "plain") + (" partner" if partner else "")
-        return seat.worker(role, self.mounts)
+        # A supervisor forks more slowly the more it holds, and adds its size to each run's memory.
+        size = "numpy" if "numpy" in self.preload else "bare" if _SMALL_MODULES.issuperset(self.preload) else "library"
+        return seat.worker(f"{size} partner" if partner else size, self.mounts)
 
 
 class Batch:
@@ -82,7 +85,7 @@ class Batch:
         self, worker: Worker, *, pipes: tuple[int, ...] = (), deadline: float | None = None, until_failure: bool = False
     ) -> Iterator[Callable[[], list[Run]]]:
         """Start the runs, and yield the function that waits for them."""
-        inputs, outputs = os.memfd_create("inputs"), os.memfd_create("outputs")
+        inputs, outputs = kernel.memory_file(), kernel.memory_file()
         try:
             self._packing.write(inputs)
             worker.submit(self._job(deadline, until_failure), (inputs, outputs, *pipes))
@@ -153,8 +156,7 @@ def _failure(facts: Facts, stderr: str, launch: Launch) -> tuple[Verdict | None,
 
 def inside(name: str) -> str:
     """The name, once it is known to stay inside a folder."""
-    path = PurePosixPath(name)
-    if path.is_absolute() or ".." in path.parts or not path.parts or "\0" in name:
+    if name.startswith("/") or ".." in name.split("/") or not name.strip("./") or "\0" in name:
         raise UserError(f"the file name {name!r} leads outside the program's folder")
     return name
 
@@ -177,12 +179,11 @@ def run_batch(
     batch = Batch(launch, calls)
 
     def work(seat: Seat) -> list[Run]:
-        if time.monotonic() >= (math.inf if deadline is None else deadline):
+        if deadline is not None and time.monotonic() >= deadline:
             return []
+        for folder in launch.cached:
+            cache.touch(Path(folder))
         with batch.submitted(launch.worker(seat), deadline=deadline, until_failure=until_failure) as wait:
-            runs = wait()
-        if pool.closed:
-            raise Fault("the runner was closed during a run")
-        return runs
+            return wait()
 
     return on_a_seat(pool, work, alone=launch.alone)

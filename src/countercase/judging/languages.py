@@ -1,6 +1,7 @@
 """The table of languages, which a user can extend, and where their tools are on this machine."""
 
 import os
+import re
 import shutil
 import subprocess
 import tomllib
@@ -13,6 +14,9 @@ from typing import Any
 from countercase.errors import UserError
 from countercase.problem.model import Program
 from countercase.sandbox import system
+
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_PARTS_OF_INSTALLATION = ("bin", "lib", "lib64", "libexec", "include", "conf")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +32,7 @@ class Language:
     flags: Sequence[str] = ()
     static_flags: Sequence[str] = ()
     checked_flags: Sequence[str] = ()
+    retries: Mapping[str, Sequence[str]] = field(default_factory=dict)
     header: str = ""
     environment: Mapping[str, str] = field(default_factory=dict)
     find_home: Sequence[str] = ()
@@ -73,15 +78,35 @@ def language_of(program: Program) -> Language:
     raise UserError(f"{program.name}: unknown language for the ending {program.suffix!r}; known are {known}")
 
 
-@cache
 def toolchain_of(language: Language) -> Toolchain:
+    if isinstance(found := _toolchain_or_reason(language), str):
+        raise UserError(f"{language.name} programs need {language.tool}, which {found}")
+    return found
+
+
+def installed_toolchains() -> list[Toolchain]:
+    return [found for found in map(_toolchain_or_reason, languages().values()) if isinstance(found, Toolchain)]
+
+
+@cache
+def _toolchain_or_reason(language: Language) -> Toolchain | str:
     found = system.python() if language.is_own_python else shutil.which(os.path.expanduser(language.tool))
     if found is None:
-        raise UserError(f"{language.name} programs need {language.tool}, which is not installed")
-    tool = os.path.realpath(_behind_wrapper(found, language) if language.find_home else _past_ccache(found))
+        return "is not installed"
+    if language.find_home:
+        # Ask a version manager's stand-in, such as rustup's or pyenv's, where the real tool is. It sees no program.
+        answer = subprocess.run([found, *language.find_home], capture_output=True, cwd="/", check=False)
+        found = os.path.join(os.fsdecode(answer.stdout.strip()), "bin", os.path.basename(found))
+        if answer.returncode or not os.path.isfile(found):
+            return "does not work: " + answer.stderr.decode(errors="replace").strip().partition("\n")[0]
+    return _toolchain(os.path.realpath(_past_ccache(found)), language)
+
+
+def _toolchain(tool: str, language: Language) -> Toolchain:
     home = os.path.dirname(os.path.dirname(tool))
-    parts = [tool, *(f"{home}/{name}" for name in ("bin", "lib", "lib64", "libexec", "include", "conf"))]
-    wanted = [*([] if language.is_own_python else parts), *map(os.path.expanduser, language.readable)]
+    is_installation = not language.is_own_python and not Path.home().resolve().is_relative_to(home)
+    parts = [f"{home}/{name}" for name in _PARTS_OF_INSTALLATION] if is_installation else []
+    wanted = [tool, *parts, *(os.path.abspath(os.path.expanduser(path)) for path in language.readable)]
     everything = system.outermost(*system.readable(), *filter(os.path.exists, wanted))
     mounts = tuple(path for path in everything if path not in system.readable())
     details = os.stat(tool)
@@ -94,27 +119,15 @@ def _past_ccache(found: str) -> str:
     return next((path for path in (found, *candidates) if Path(path).resolve().name != "ccache"), found)
 
 
-def _behind_wrapper(wrapper: str, language: Language) -> str:
-    """Ask a version manager's stand-in, such as rustup's, where the real tool is. It sees no program."""
-    answer = subprocess.run([wrapper, *language.find_home], capture_output=True, text=True, cwd="/", check=False)
-    tool = Path(answer.stdout.strip(), "bin", Path(wrapper).name)
-    if answer.returncode or not tool.is_file():
-        reason = answer.stderr.strip().partition("\n")[0]
-        raise UserError(f"{language.name} programs need {language.tool}, which does not work: {reason}")
-    return str(tool)
-
-
 def fill(words: Sequence[str], values: Mapping[str, str | Sequence[str]]) -> tuple[str, ...]:
     """Put values in place of `{name}`. A word that is only the name of a list becomes that list."""
     filled: list[str] = []
     for word in words:
-        if not isinstance(value := values.get(word[1:-1], "") if word.startswith("{") else "", str):
+        whole = _PLACEHOLDER.fullmatch(word)
+        if whole and not isinstance(value := values.get(whole[1], word), str):
             filled += value
-            continue
-        for name, value in values.items():
-            if isinstance(value, str):
-                word = word.replace(f"{{{name}}}", value)
-        filled.append(word)
+        else:
+            filled.append(_PLACEHOLDER.sub(lambda found: str(values.get(found[1], found[0])), word))
     return tuple(filled)
 
 
@@ -145,7 +158,7 @@ def _check_row(name: str, row: object) -> None:
 
     if not isinstance(row, dict):
         raise ValueError(f"{name} must be a table, headed [{name}]")
-    kinds = {key.name: key.type for key in fields(Language) if key.name != "name"}
+    kinds: dict[str, Any] = {key.name: key.type for key in fields(Language) if key.name != "name"}
     for key, value in row.items():
         if key not in kinds:
             raise ValueError(f"[{name}] has the unknown key {key!r}")
@@ -158,4 +171,10 @@ def _check_row(name: str, row: object) -> None:
 def _language(name: str, row: dict[str, Any]) -> Language:
     if missing := [key for key in ("suffixes", "tool", "source", "run") if not row.get(key)]:
         raise ValueError(f"[{name}] needs the key {missing[0]!r}")
-    return Language(name, **row)
+    language = Language(name, **row)
+    for pattern in (language.out_of_memory, *language.retries):
+        try:
+            re.compile(pattern)
+        except re.error as error:
+            raise ValueError(f"[{name}] has the broken pattern {pattern!r}: {error}") from error
+    return language

@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
 
 from countercase.judging.builds import Build, digest, environment_of, placeholders, source_bytes
 from countercase.judging.execution import Launch
@@ -46,12 +48,13 @@ def launch_of(program: Program, build: Build, limits: Limits, *, checked: bool, 
         extra_memory=language.extra_memory + (2 * limits.memory + 128 if sanitized else 0),
         out_of_memory=language.out_of_memory,
     )
-    return _warm(launch, program) if language.is_own_python and not fresh else launch
+    if fresh or not language.is_own_python or any(Path(name).stem in _PRELOADABLE for name, _ in program.files):
+        return launch
+    return replace(launch, start="warm", digest=digest(launch.command, program.source), preload=_imports(program))
 
 
-def _warm(launch: Launch, program: Program) -> Launch:
+@lru_cache(maxsize=256)
+def _imports(program: Program) -> tuple[str, ...]:
     modules = [content.decode(errors="replace") for name, content in program.files if name.endswith(".py")]
     lines = (found[1] or found[2] for source in (program.source, *modules) for found in _IMPORT_LINE.finditer(source))
-    imported = {name for line in lines for name in re.findall(r"\w+", line)}
-    preload = tuple(sorted(imported & _PRELOADABLE))
-    return replace(launch, start="warm", digest=digest(launch.command, program.source), preload=preload)
+    return tuple(sorted(_PRELOADABLE.intersection(re.findall(r"\w+", " ".join(lines)))))

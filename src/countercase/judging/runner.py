@@ -3,22 +3,24 @@
 import os
 import weakref
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 from countercase.cache import cache_folder
-from countercase.errors import Fault, UserError
+from countercase.errors import Fault
 from countercase.judging.builds import COMPILER_LIMITS, Build, Builder, compiler_message
+from countercase.judging.conversation import converse
 from countercase.judging.execution import Batch, Call, Launch, on_a_seat, run_batch
-from countercase.judging.languages import language_of, languages, toolchain_of
+from countercase.judging.languages import Language, installed_toolchains, language_of
 from countercase.judging.launching import launch_of, needs_no_folder
 from countercase.judging.results import Run
 from countercase.judging.spreading import Spread
-from countercase.problem.model import Data, Limits, Program, Verdict
+from countercase.problem.model import Data, Limits, Program, Verdict, read_data
 from countercase.sandbox import system
-from countercase.sandbox.pool import Pool, Seat
+from countercase.sandbox.pool import Pool
+
+_HELLO_LIMITS = Limits(time=10)
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,8 @@ class Runner:
         builds = cache_folder("builds")
         self.pool = Pool(self.jobs, isolate=sandbox, shared_folder=str(builds))
         self._builder = Builder(self.pool, builds)
-        self.close = weakref.finalize(self, self.pool.close)
+        self._working: set[Language] = set()
+        weakref.finalize(self, self.pool.close)
 
     def __enter__(self) -> Self:
         return self
@@ -45,10 +48,17 @@ class Runner:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def close(self) -> None:
+        """End every run and worker."""
+        self.pool.close()
+
     def build(self, program: Program, *, checked: bool = False) -> Build:
         """Compile the program, unless the cache has it. `checked` adds the sanitizers, where the language has them."""
         if not needs_no_folder(program):
-            return self._builder.build(program, checked=checked and self.has_checked_build(program))
+            build = self._builder.build(program, checked=checked and self.has_checked_build(program))
+            if build.error is not None:
+                self.check_language(language_of(program))
+            return build
         launch = launch_of(program, Build(None), COMPILER_LIMITS, checked=False, fresh=False)
         (run,) = run_batch(self.pool, replace(launch, start="compile", preload=()), [Call()])
         return Build(compiler_message(run) if run.failure else None)
@@ -77,7 +87,7 @@ class Runner:
         launch = self._launch(program, limits, keep=keep, checked=checked, fresh=fresh, alone=alone)
         if isinstance(launch, Run):
             return launch
-        return run_batch(self.pool, launch, [Call(input, arguments, files or {})])[0]
+        return self._vouched(program, run_batch(self.pool, launch, [Call(input, arguments, files or {})]))[0]
 
     def run_many(
         self,
@@ -108,7 +118,7 @@ class Runner:
             some = calls[indices.start : indices.stop]
             return run_batch(self.pool, launch, some, deadline=deadline, until_failure=until_failure)
 
-        return Spread(len(calls), self.jobs, run_some, until_failure=until_failure).runs()
+        return self._vouched(program, Spread(len(calls), self.jobs, run_some, until_failure=until_failure).runs())
 
     def interact(
         self,
@@ -135,10 +145,10 @@ class Runner:
             return Interaction(first, second, isinstance(theirs, Run))
         # Each waits while the other works. In a deadlock the program must be the one that runs out of time.
         patience = 2 * limits.time + 1
-        sides = (replace(ours, idle=patience), replace(theirs, idle=30 * (patience + limits.time)))
+        sides = (replace(ours, idle=patience), replace(theirs, idle=10 * (patience + limits.time)))
         calls = (Call(), Call(b"", arguments, files or {}))
-        runs = on_a_seat(self.pool, lambda seat: _converse(seat, sides, calls), alone=alone)
-        self._refuse_if_closed()
+        runs = on_a_seat(self.pool, lambda seat: converse(seat, sides, calls), alone=alone)
+        self._vouched(program, runs[:1])
         return Interaction(runs[0], runs[1], runs[1].ended < runs[0].ended)
 
     def shell(
@@ -148,10 +158,7 @@ class Runner:
 
         It may also read the paths in `readable`.
         """
-        toolchains = []
-        for language in languages().values():
-            with suppress(UserError):
-                toolchains.append(toolchain_of(language))
+        toolchains = installed_toolchains()
         mounts = tuple(path for toolchain in toolchains for path in toolchain.mounts)
         mounts += tuple(os.path.abspath(path) for path in readable if path.exists())
         tools = [os.path.dirname(toolchain.tool) for toolchain in toolchains if toolchain.mounts]
@@ -167,8 +174,28 @@ class Runner:
                     runs = wait()
             finally:
                 self.pool.stop(worker)
-        self._refuse_if_closed()
         return runs[0]
+
+    def check_language(self, language: Language) -> None:
+        """Raise a `Fault` unless the language's own small program builds and runs in the sandbox."""
+        if language in self._working or not language.hello:
+            return
+        hello = Program(language.hello, language.suffixes[0], language=language.name)
+        build = Build(None) if needs_no_folder(hello) else self._builder.build(hello, checked=False)
+        if (complaint := build.error) is None:
+            launch = launch_of(hello, build, _HELLO_LIMITS, checked=False, fresh=False)
+            (run,) = run_batch(self.pool, launch, [Call()])
+            if not run.failure and read_data(run.output).split() == [b"42"]:
+                self._working.add(language)
+                return
+            complaint = run.stderr.strip() or run.detail or "its `hello` program did not print 42"
+        raise Fault(f"{language.name} does not work in the sandbox: {complaint.splitlines()[0]}")
+
+    def _vouched(self, program: Program, runs: list[Run]) -> list[Run]:
+        """The runs, once it is known that a crash among them is not the fault of a broken interpreter."""
+        if any(run.failure == Verdict.RE for run in runs):
+            self.check_language(language_of(program))
+        return runs
 
     def _launch(
         self,
@@ -186,21 +213,3 @@ class Runner:
             return Run(Verdict.CE, b"", build.error, "does not compile", exit_status=1)
         launch = launch_of(program, build, limits, checked=checked, fresh=fresh)
         return replace(launch, keep=tuple(keep), alone=alone) if keep or alone else launch
-
-    def _refuse_if_closed(self) -> None:
-        if self.pool.closed:
-            raise Fault("the runner was closed during a run")
-
-
-def _converse(seat: Seat, sides: Sequence[Launch], calls: Sequence[Call]) -> list[Run]:
-    workers = (sides[0].worker(seat), sides[1].worker(seat, partner=True))
-    with ExitStack() as batches:
-        with ExitStack() as our_ends:
-            (hear, reply), (listen, say) = os.pipe(), os.pipe()
-            for end in (hear, reply, listen, say):
-                our_ends.callback(os.close, end)
-            waits = [
-                batches.enter_context(Batch(side, [call]).submitted(worker, pipes=pipes))
-                for side, call, worker, pipes in zip(sides, calls, workers, ((hear, say), (listen, reply)), strict=True)
-            ]
-        return [run for wait in waits for run in wait()]

@@ -18,7 +18,8 @@ class Spread:
     def __init__(self, count: int, jobs: int, run: Callable[[range], list[Run]], *, until_failure: bool) -> None:
         """`run` makes the first runs of a range, and none once the deadline has passed."""
         self._run, self._jobs, self._until_failure = run, min(jobs, count), until_failure
-        self._lock = threading.Lock()
+        self._changed = threading.Condition()
+        self._in_flight = 0
         self._left = list(range(count))
         self._end = count
         self._size = _FIRST_BATCH
@@ -50,14 +51,19 @@ class Spread:
     def _work(self) -> None:
         while indices := self._take():
             started = time.monotonic()
-            if not (runs := self._run(indices)):
-                return
-            self._record(indices, runs, time.monotonic() - started)
+            runs: list[Run] = []
+            try:
+                runs = self._run(indices)
+            finally:
+                self._record(indices, runs, time.monotonic() - started)
 
     def _take(self) -> range:
-        with self._lock:
-            if not self._left or self._left[0] >= self._end:
+        with self._changed:
+            # A batch that turns out slow comes back unfinished, so there may yet be work for an idle thread.
+            self._changed.wait_for(lambda: self._has_work() or not self._in_flight)
+            if not self._has_work():
                 return range(0)
+            self._in_flight += 1
             share = math.ceil(len(self._left) / self._jobs)
             first = last = heapq.heappop(self._left)
             stop = min(first + min(self._size, share), self._end)
@@ -65,8 +71,15 @@ class Spread:
                 last = heapq.heappop(self._left)
             return range(first, last + 1)
 
+    def _has_work(self) -> bool:
+        return bool(self._left) and self._left[0] < self._end
+
     def _record(self, indices: range, runs: list[Run], seconds: float) -> None:
-        with self._lock:
+        with self._changed:
+            self._in_flight -= 1
+            self._changed.notify_all()
+            if not runs:
+                self._end = min(self._end, indices.start)
             self._runs.update(zip(indices, runs, strict=False))
             for index in indices[len(runs) :]:
                 heapq.heappush(self._left, index)

@@ -1,12 +1,12 @@
 """How a supervisor confines itself and starts confined programs."""
 
 import _queue
+import _signal  # type: ignore[import-not-found]
 import _thread
 import os
 import resource
 
-from . import seccomp
-from .kernel import SET_CHILD_SUBREAPER, SET_DUMPABLE, SIGNAL_SCOPE_VERSION, Kernel
+from . import kernel, seccomp
 from .protocol import MAX_TASKS
 
 Stdio = tuple[int, int, int]
@@ -18,52 +18,53 @@ _LAUNCHER_STACK = 256 << 10
 
 def set_soft_limit(kind: int, value: int) -> None:
     hard = resource.getrlimit(kind)[1]
-    unbounded = value == resource.RLIM_INFINITY
-    resource.setrlimit(
-        kind, (value if hard == resource.RLIM_INFINITY else hard if unbounded else min(value, hard), hard)
-    )
+    within = hard == resource.RLIM_INFINITY or 0 <= value <= hard
+    resource.setrlimit(kind, (value if within else hard, hard))
 
 
 class Confinement:
     """Making one confines this process. With `isolate` false, only the limits hold."""
 
     def __init__(self, *, isolate: bool, own_namespace: bool) -> None:
-        self.kernel = Kernel()
         self.isolate = isolate
-        self.scoped_signals = self.kernel.landlock >= SIGNAL_SCOPE_VERSION
-        self.kernel.prctl(SET_CHILD_SUBREAPER, 1)
+        self.scoped_signals = kernel.landlock_version() >= kernel.SIGNAL_SCOPE_VERSION
+        kernel.prctl(kernel.SET_CHILD_SUBREAPER, 1)
         # A limit of 0 would still start the machine's crash reporter; 1 is the kernel's sign not to.
         set_soft_limit(resource.RLIMIT_CORE, 1)
         set_soft_limit(resource.RLIMIT_NOFILE, _OPEN_FILES)
         os.umask(0o077)
+        # A host that ignores this signal hands that down, and children would then vanish uncounted.
+        _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
         if isolate:
             self._isolate(own_namespace)
 
     def _isolate(self, own_namespace: bool) -> None:
         if os.uname().machine not in seccomp.ARCHITECTURES:
             raise OSError(f"there is no seccomp filter for {os.uname().machine}")
-        if not self.kernel.landlock:
+        if not kernel.landlock_version():
             raise OSError("Landlock is missing or switched off (it needs Linux 5.13 or later)")
-        counted_alone = self.kernel.drop_privileges() or own_namespace
+        counted_alone = kernel.drop_privileges() or own_namespace
         # The watch ends a run that passes MAX_TASKS. This stops a fork loop between two of its looks.
         set_soft_limit(resource.RLIMIT_NPROC, 2 * MAX_TASKS if counted_alone else _tasks_on_machine() + 16 * MAX_TASKS)
-        self.kernel.prctl(SET_DUMPABLE, 0)
-        seccomp.Filter(seccomp.supervisor_filter()).load(self.kernel)
+        # This closes /proc/PID/fd and /proc/PID/mem to programs that share a launcher's Landlock domain.
+        kernel.prctl(kernel.SET_DUMPABLE, 0)
+        seccomp.Filter(seccomp.supervisor_filter()).load()
         self._filter = seccomp.Filter(seccomp.program_filter(scoped_signals=self.scoped_signals))
 
     def ruleset(self, readable: tuple[str, ...], folder: str) -> int | None:
-        return self.kernel.ruleset(readable, (folder, *_DEVICES)) if self.isolate else None
+        return kernel.ruleset(readable, (folder, *_DEVICES)) if self.isolate else None
 
     def enter_as_child(self, ruleset: int | None) -> None:
         if ruleset is not None:
-            self.kernel.restrict(ruleset)
-            self._filter.load(self.kernel)
+            kernel.restrict(ruleset)
+            self._filter.load()
+            kernel.prctl(kernel.SET_DUMPABLE, 1)
 
     def enter_as_thread(self, ruleset: int | None) -> None:
         if ruleset is not None:
-            self.kernel.restrict(ruleset)
+            kernel.restrict(ruleset)
             code = seccomp.program_filter(scoped_signals=self.scoped_signals, launcher=_thread.get_native_id())
-            seccomp.Filter(code).load(self.kernel)
+            seccomp.Filter(code).load()
 
 
 class Launcher:

@@ -9,7 +9,7 @@ from countercase.errors import UserError
 from countercase.sandbox.protocol import Span, copy
 
 _LARGEST_IN_MEMORY = 8 << 20
-_READ_AT_ONCE = 1 << 20
+_AT_ONCE = 1 << 20
 
 
 class Packing:
@@ -28,7 +28,7 @@ class Packing:
         return self._spans[id(data)]
 
     def write(self, parcel: int) -> None:
-        with open(parcel, "wb", buffering=_READ_AT_ONCE if self.size > 8192 else 8192, closefd=False) as target:
+        with open(parcel, "wb", buffering=min(self.size + 2, _AT_ONCE), closefd=False) as target:
             for part in self._parts:
                 if isinstance(part, Path):
                     target.flush()
@@ -50,7 +50,7 @@ class Packing:
 class Unpacking:
     def __init__(self, parcel: int) -> None:
         self._parcel = parcel
-        self._start = os.pread(parcel, min(os.fstat(parcel).st_size, _READ_AT_ONCE), 0)
+        self._start = os.pread(parcel, min(os.fstat(parcel).st_size, _AT_ONCE), 0)
 
     def read(self, span: Span) -> bytes:
         offset, length = span
@@ -79,4 +79,4 @@ def size_of(data: bytes | Path) -> int:
     try:
         return data.stat().st_size if isinstance(data, Path) else len(data)
     except OSError as error:
-        raise UserError(f"cannot read {data}: {error.strerror}") from error
+        raise UserError(f"cannot read {data!s}: {error.strerror}") from error

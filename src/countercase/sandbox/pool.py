@@ -1,6 +1,8 @@
 """A fixed number of seats, each with its lasting workers, shared fairly between any number of threads."""
 
+import os
 import threading
+import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +10,8 @@ from queue import SimpleQueue
 
 from countercase.errors import Fault
 from countercase.sandbox.worker import Worker, WorkerLost, has_bubblewrap
+
+_SECONDS_TO_CLOSE = 3
 
 
 class Seat:
@@ -39,18 +43,29 @@ class Pool:
         self.jail_failure: str | None = None
         self._jail_has_worked = False
         self._size, self._shared_folder = size, shared_folder
+        self._closed = False
+        self._start_empty()
+
+    def _start_empty(self) -> None:
+        self._owner = os.getpid()
         self._lock = threading.Lock()
-        self._free = [Seat(self) for _ in range(size)]
+        self._free = [Seat(self) for _ in range(self._size)]
         self._waiting: deque[SimpleQueue[Seat]] = deque()
         self._running: set[Worker] = set()
-        self.closed = False
+
+    def _leave_parents_workers(self) -> None:
+        """A fork of the host must not talk to, or stop, the workers that it inherited."""
+        if self._owner != os.getpid():
+            self._start_empty()
 
     @contextmanager
     def seat(self, *, alone: bool = False) -> Iterator[Seat]:
         """Wait for a seat, first come first served. `alone` also holds all the others empty."""
+        self._leave_parents_workers()
         seats = self._take(self._size if alone else 1)
         try:
             yield seats[0]
+            self._refuse_if_closed()
         except BaseException:
             # Its workers may be in the middle of a job.
             seats[0].clear()
@@ -77,7 +92,7 @@ class Pool:
 
     def _give_back(self, seat: Seat) -> None:
         with self._lock:
-            if self.closed:
+            if self._closed:
                 seat.clear()
             if self._waiting:
                 self._waiting.popleft().put(seat)
@@ -97,7 +112,7 @@ class Pool:
             return self.start(mounts, writable)
         self._jail_has_worked |= jail
         self._running.add(worker)
-        if self.closed:
+        if self._closed:
             worker.hang_up()
         return worker
 
@@ -109,14 +124,18 @@ class Pool:
         return list(self._running)
 
     def close(self) -> None:
-        """End every run. Threads that are in one get a `Fault`, and stop their own workers."""
+        """End every run and worker. Threads that are in a run get a `Fault`."""
+        self._leave_parents_workers()
+        self._closed = True
+        for worker in self.workers():
+            worker.hang_up()
         with self._lock:
-            self.closed = True
-            for worker in self.workers():
-                worker.hang_up()
             for seat in self._free:
                 seat.clear()
+        patience = time.monotonic() + _SECONDS_TO_CLOSE
+        while self._running and time.monotonic() < patience:
+            time.sleep(0.002)
 
     def _refuse_if_closed(self) -> None:
-        if self.closed:
+        if self._closed:
             raise Fault("the runner is closed")

@@ -19,6 +19,7 @@ Task = tuple[tuple[str, ...], Span, list[tuple[str, Span]]]
 
 MAX_TASKS = 64
 """Processes and threads of one run."""
+SIGABRT, SIGKILL, SIGSYS = 6, 9, 31
 _HEADER = struct.Struct("I")
 
 
@@ -65,7 +66,7 @@ class Facts(SimpleNamespace):
 
 
 def send(channel: _socket.socket, message: dict[str, object], descriptors: tuple[int, ...] = ()) -> None:
-    body = marshal.dumps(message)  # type: ignore[arg-type]
+    body = marshal.dumps(message)
     data = _HEADER.pack(len(body)) + body
     rights = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, struct.pack(f"{len(descriptors)}i", *descriptors))]
     sent = channel.sendmsg([data], rights if descriptors else [], _socket.MSG_NOSIGNAL)

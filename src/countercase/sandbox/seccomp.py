@@ -10,7 +10,8 @@ import os
 import resource
 import struct
 
-from .kernel import SET_SECCOMP, Kernel
+from . import kernel
+from .protocol import SIGABRT
 
 ARCHITECTURES = {"x86_64": 0xC000003E, "aarch64": 0xC00000B7}
 
@@ -50,12 +51,20 @@ _CALLS: dict[str, Call] = {
     "memfd_create": (319, 279),
 }
 # fmt: on
-_FIRST_RECENT_CALL = 424
-_RECENT_CALLS = {"pidfd_open": 434, "close_range": 436, "faccessat2": 439, "landlock": 444, "rule": 445, "self": 446}
+_FILTER_MODE = 2
+_FIRST_RECENT_CALL, _FACCESSAT2 = 424, 439
+_RECENT_CALLS = (
+    _FACCESSAT2,
+    kernel.PIDFD_OPEN,
+    kernel.CLOSE_RANGE,
+    kernel.CREATE_RULESET,
+    kernel.ADD_RULE,
+    kernel.RESTRICT_SELF,
+)
 
 _LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _IF_ANY_BIT, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x45, 0x06
 _NEW_NAMESPACES, _CLONE_PARENT = 0x7E020000, 0x8000
-_SIGABRT, _AF_UNIX, _SOCK_STREAM, _SOCK_SEQPACKET = 6, 1, 1, 5
+_AF_UNIX, _SOCK_STREAM, _SOCK_SEQPACKET = 1, 1, 5
 _SET_OWNER_COMMANDS = (8, 15, 1024)  # F_SETOWN, F_SETOWN_EX, F_SETLEASE: each has the kernel signal or block others.
 _PLAIN_IOCTLS = (0x541B, 0x5421, 0x5450, 0x5451)  # FIONREAD, FIONBIO, FIONCLEX, FIOCLEX
 
@@ -131,7 +140,7 @@ def supervisor_filter() -> Code:
     }
     native = [_step(_LOAD, 4), _step(_IF_EQUAL, ARCHITECTURES[os.uname().machine], 1, 0), *_KILL]
     # Libraries fall back from calls that the kernel seems not to have, such as clone3 and io_uring.
-    recent = _among(tuple(_RECENT_CALLS.values()), _ALLOW, _fail(errno.ENOSYS))
+    recent = _among(_RECENT_CALLS, _ALLOW, _fail(errno.ENOSYS))
     return native + _dispatch(rules) + _when(_FIRST_RECENT_CALL, recent, _IF_AT_LEAST) + _ALLOW
 
 
@@ -146,7 +155,7 @@ def program_filter(*, scoped_signals: bool, launcher: int | None = None) -> Code
     }
     if not scoped_signals:
         # A filter cannot know the caller's id. `abort` must still work, so it ends the caller, by SIGSYS.
-        rules |= {"kill": _DENY, "tkill": _DENY, "tgkill": _argument(2) + _among((_SIGABRT,), _KILL, _DENY)}
+        rules |= {"kill": _DENY, "tkill": _DENY, "tgkill": _argument(2) + _among((SIGABRT,), _KILL, _DENY)}
     elif launcher is not None:
         for name, target in (("kill", 0), ("tkill", 0), ("tgkill", 1)):
             rules[name] = _argument(target) + _among((launcher,), _DENY, _ALLOW)
@@ -158,6 +167,6 @@ class Filter:
         self._steps = ctypes.create_string_buffer(b"".join(code))
         self._program = struct.pack("HP", len(code), ctypes.addressof(self._steps))
 
-    def load(self, kernel: Kernel) -> None:
+    def load(self) -> None:
         """Put the calling thread, and all that it starts, under the filter."""
-        kernel.prctl(SET_SECCOMP, 2, self._program)
+        kernel.prctl(kernel.SET_SECCOMP, _FILTER_MODE, self._program)

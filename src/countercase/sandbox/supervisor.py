@@ -10,16 +10,16 @@ import resource
 import sys
 import time
 
-from . import folders, warm
+from . import folders, kernel, warm
 from .confinement import Confinement, Launcher, Stdio, set_soft_limit
-from .protocol import Facts, Job, Span, Task, copy, receive, send
+from .protocol import SIGABRT, SIGSYS, Facts, Job, Span, Task, copy, receive, send
 from .watch import Abandoned, Watch
 
-_STDERR_KEPT = 64 << 10
+_EXCERPT = 64 << 10
 _BATCH_SECONDS, _BATCH_BYTES = 0.25, 32 << 20
 _RULESETS_KEPT, _SCRIPTS_KEPT = 8, 64
-_SIGABRT, _SIGSYS = 6, 31
-_FRAMES_UNDER_SCRIPT = 9
+_CODE = 3
+_SMALLEST_STACK, _LARGEST_STACK = 8 << 20, 4 << 30
 
 
 def main() -> None:
@@ -30,7 +30,7 @@ def main() -> None:
     try:
         confinement = Confinement(isolate=settings.isolate, own_namespace=settings.own_namespace)
         supervisor = Supervisor(channel, confinement, settings.scratch)
-        send(channel, {"error": None, "landlock": confinement.kernel.landlock})
+        send(channel, {"error": None})
         supervisor.serve()
     except (EOFError, ConnectionError):
         pass
@@ -53,9 +53,9 @@ class Supervisor:
         self._rulesets: dict[object, int | None] = {}
         self._launchers: dict[int | None, Launcher] = {}
         self._scripts: dict[str, int] = {}
+        self._written = 0
         self._failures, self._report_failure = os.pipe2(os.O_CLOEXEC | os.O_NONBLOCK)
         os.mkdir(scratch)
-        warm.hide_frames(_FRAMES_UNDER_SCRIPT)
         warm.prepare()
 
     def serve(self) -> None:
@@ -91,14 +91,15 @@ class Supervisor:
         self._folder = job.folder or self._scratch
         os.chdir(self._folder)
         self._environment = job.environment | dict.fromkeys(("HOME", "TMPDIR"), self._folder)
-        set_soft_limit(resource.RLIMIT_STACK, job.memory)
+        set_soft_limit(resource.RLIMIT_STACK, min(max(job.memory, _SMALLEST_STACK), _LARGEST_STACK))
         self._ruleset = None if job.start == "exec" else self._shared_ruleset()
         if job.start == "spawn" and self._ruleset not in self._launchers:
             self._launchers[self._ruleset] = Launcher(self._confinement, self._ruleset)
         if job.start in ("warm", "compile"):
             if missing := tuple(name for name in job.preload if name not in sys.modules):
                 warm.preload(missing)
-            self._scripts[job.digest] = self._scripts.pop(job.digest, None) or os.memfd_create("code")
+            known = job.digest in self._scripts
+            self._scripts[job.digest] = self._scripts.pop(job.digest) if known else kernel.memory_file()
             if len(self._scripts) > _SCRIPTS_KEPT:
                 os.close(self._scripts.pop(next(iter(self._scripts))))
 
@@ -116,13 +117,14 @@ class Supervisor:
 
     def _run(self, task: Task) -> Facts:
         arguments, input, files = task
-        stdin, stdout, stderr = os.memfd_create("stdin"), os.memfd_create("stdout"), os.memfd_create("stderr")
+        stdin, stdout, stderr = kernel.memory_file(), kernel.memory_file(), kernel.memory_file()
         try:
             copy(self._inputs, input, stdin)
             os.lseek(stdin, 0, os.SEEK_SET)
             for name, span in files:
                 self._place(name, span)
-            pid = self._start(arguments, (*(self._pipes or (stdin, stdout)), stderr))  # type: ignore[arg-type]
+            reads, writes = self._pipes or (stdin, stdout)
+            pid = self._start(arguments, (reads, writes, stderr))
             facts = Watch(self._job, self._channel.fileno(), stdout, stderr).follow(pid)
             self._complete(facts, stdout, stderr)
             return facts
@@ -155,38 +157,40 @@ class Supervisor:
         job, status = self._job, 1
         try:
             self._confine_child(arguments, stdio)
-            code = warm.load(job.command[-1], 3)
+            code = warm.load(job.command[-1], _CODE)
             folder = job.command[-1].rpartition("/")[0] or self._folder
             status = warm.run(code, arguments, folder) if job.start == "warm" else 0
         finally:
             os._exit(status)
 
     def _confine_child(self, arguments: tuple[str, ...], stdio: Stdio) -> None:
-        """Returns only for a warm script, with the descriptor 3 holding its code and no other of ours open."""
+        """Returns only for a warm script, with `_CODE` holding its code and no other of ours open."""
         job = self._job
         try:
             for target, source in enumerate(stdio):
                 os.dup2(source, target)
             if job.start == "exec":
                 self._confinement.enter_as_child(self._confinement.ruleset((*job.readable, "/proc/self"), self._folder))
+                kernel.prefer_fixed_addresses()
                 os.execve(job.command[0], job.command + arguments, self._environment)
             self._confinement.enter_as_child(self._ruleset)
-            os.dup2(self._scripts[job.digest], 3)
+            os.dup2(self._scripts[job.digest], _CODE)
         except BaseException as error:
             os.write(self._report_failure, str(error).encode(errors="replace")[:500] + b" ")
             raise
-        os.closerange(4, 2**31 - 1)
+        kernel.close_from(_CODE + 1)
 
     def _complete(self, facts: Facts, stdout: int, stderr: int) -> None:
         job = self._job
         if facts.status:
             self._raise_failure_to_start()
-        if facts.status == -_SIGSYS and not self._confinement.scoped_signals:
-            facts.status = -_SIGABRT
+        if facts.status == -SIGSYS and not self._confinement.scoped_signals:
+            facts.status = -SIGABRT
         facts.compiled = job.start not in ("warm", "compile") or os.fstat(self._scripts[job.digest]).st_size > 0
-        facts.output = self._hand_back(stdout, (0, min(os.fstat(stdout).st_size, job.output)))
+        wanted = _EXCERPT if facts.exceeded == "output" else job.output
+        facts.output = self._hand_back(stdout, (0, min(os.fstat(stdout).st_size, wanted)))
         size = os.fstat(stderr).st_size
-        facts.stderr = self._hand_back(stderr, (max(0, size - _STDERR_KEPT), min(size, _STDERR_KEPT)))
+        facts.stderr = self._hand_back(stderr, (max(0, size - _EXCERPT), min(size, _EXCERPT)))
         facts.files = []
         for name in job.keep:
             if (file := folders.open_kept(name)) is not None:

@@ -40,9 +40,14 @@ def outermost(*paths: str) -> tuple[str, ...]:
     return tuple(path for path in dict.fromkeys(paths) if not any(path.startswith(f"{other}/") for other in paths))
 
 
+@cache
 def environment() -> dict[str, str]:
     """All that a program sees of an environment, beside HOME and TMPDIR."""
     # Numerical libraries would otherwise start a thread a core, and be charged for their spinning.
     threads = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     path = f"{os.path.dirname(python())}:/usr/local/bin:/usr/bin:/bin"
-    return {"PATH": path, "LANG": "C.UTF-8", "PYTHONDONTWRITEBYTECODE": "1", **threads}
+    # Some builds of Python find their own library only by this variable.
+    own_libraries = os.path.join(sys.base_prefix, "lib")
+    needed = own_libraries in map(os.path.normpath, os.environ.get("LD_LIBRARY_PATH", "").split(":"))
+    libraries = {"LD_LIBRARY_PATH": os.path.realpath(own_libraries)} if needed else {}
+    return {"PATH": path, "LANG": "C.UTF-8", "PYTHONDONTWRITEBYTECODE": "1", **threads, **libraries}

@@ -9,12 +9,15 @@ import site
 import sys
 from types import CodeType, ModuleType
 
+_FRAMES_UNDER_SCRIPT = 10
+
 
 def prepare() -> None:
     """Make this interpreter, which started without `site`, look like one that has just started a script."""
     site.setquit()
     site.setcopyright()
     site.sethelper()
+    _hide_frames(_FRAMES_UNDER_SCRIPT)
     for name in [name for name in sys.modules if name.partition(".")[0] == __package__]:
         del sys.modules[name]
     sys.path_importer_cache.clear()
@@ -33,10 +36,12 @@ def preload(modules: tuple[str, ...]) -> None:
 
 def load(script: str, compiled: int) -> CodeType:
     """The script's code, from the memory file `compiled`, which this fills if it is empty. Exits on a syntax error."""
-    code: CodeType
-    if size := os.fstat(compiled).st_size:
-        code = marshal.loads(os.pread(compiled, size, 0))
-    else:
+    code: CodeType | None
+    try:
+        code = marshal.loads(os.pread(compiled, os.fstat(compiled).st_size, 0))
+    except EOFError:
+        code = None
+    if code is None:
         try:
             with open(script, "rb", buffering=0) as source:
                 code = compile(source.readall(), script, "exec", dont_inherit=True)
@@ -94,7 +99,7 @@ def _flush() -> bool:
     return True
 
 
-def hide_frames(count: int) -> None:
+def _hide_frames(count: int) -> None:
     """Keep the supervisor's frames, which lie under the script's, from counting towards its recursion limit."""
     get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
     most = 2**31 - 1

@@ -4,13 +4,13 @@ import os
 import select
 import time
 
-from . import folders
-from .protocol import MAX_TASKS, Facts, Job
+from . import folders, kernel
+from .protocol import MAX_TASKS, SIGKILL, Facts, Job
 
-_SIGKILL = 9
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.005, 0.02
 _STDERR_HELD = 8 << 20
 _SPARE_DISK = 256 << 20
+_COUNTING_ERROR = 1 << 20
 _BUSY_STATES = (b"R", b"D")
 
 
@@ -29,22 +29,25 @@ class Watch:
         try:
             exceeded = self._wait(pid)
         except BaseException:
-            os.kill(pid, _SIGKILL)
+            os.kill(pid, SIGKILL)
             _sweep()
             raise
         ended = time.monotonic()
         if exceeded:
-            os.kill(pid, _SIGKILL)
+            os.kill(pid, SIGKILL)
         _, status, usage = os.wait4(pid, 0)
         seconds = max(self._time, usage.ru_utime + usage.ru_stime + _sweep())
         memory = max(self._memory, usage.ru_maxrss << 10)
+        if self._job.memory < memory <= _own_peak_memory():
+            # The kernel starts a child's peak at its parent's, which only matters under a tiny limit.
+            memory = self._memory
         exceeded = exceeded or self._passed_limit(seconds, memory)
         status = os.waitstatus_to_exitcode(status)
         return Facts(status=status, exceeded=exceeded, time=seconds, memory=memory, ended=ended)
 
     def _wait(self, pid: int) -> str | None:
         """Wait until the process ends, or name the limit that it passed."""
-        process = os.pidfd_open(pid)
+        process = kernel.process_descriptor(pid)
         try:
             events = select.poll()
             events.register(process, select.POLLIN)
@@ -59,7 +62,7 @@ class Watch:
                 if exceeded := self._look(min(now - looked, 2 * pause), now - started):
                     return exceeded
                 looked, pause = now, max(_FIRST_PAUSE, min(2 * pause, _LONGEST_PAUSE, self._job.time - self._time))
-            if ready[0][0] == self._host:
+            if any(descriptor == self._host for descriptor, _ in ready):
                 raise Abandoned
             return None
         finally:
@@ -130,6 +133,10 @@ def _memory_of(processes: list[_Process], limit: int) -> int:
     return max(process.memory for process in processes)
 
 
+def _own_peak_memory() -> int:
+    return (int(_read("/proc/self/status").partition(b"VmHWM:")[2].split()[0]) << 10) + _COUNTING_ERROR
+
+
 def _processes() -> list[_Process]:
     """The other members of the supervisor's process group, which no program can leave."""
     own, group, found = os.getpid(), os.getpgrp(), []
@@ -172,7 +179,7 @@ def _collect() -> float:
 
 def _kill(pid: int) -> None:
     try:
-        os.kill(pid, _SIGKILL)
+        os.kill(pid, SIGKILL)
     except ProcessLookupError:
         return
 

@@ -10,11 +10,11 @@ from contextlib import suppress
 from functools import cache
 
 from countercase.errors import Fault
-from countercase.sandbox import folders, supervisor, system
+from countercase.sandbox import folders, kernel, supervisor, system
 from countercase.sandbox.protocol import Facts, Job, receive, send
 
 _SECONDS_TO_START, _SECONDS_TO_STOP = 60, 5
-_JAIL_SCRATCH_BYTES = 1 << 30
+_SCRATCH_BYTES = 1 << 30
 _SOURCE = os.path.dirname(os.path.realpath(supervisor.__file__))
 # The supervisor is imported as a package of its own, so that it pays for none of ours.
 _BOOT = "import sys; sys.path.append(sys.argv[2]); from sandbox.supervisor import main; sys.path.pop(); main()"
@@ -32,7 +32,7 @@ class Worker:
         self._channel, theirs = socket.socketpair()
         command = [system.python(), "-SsP", "-c", _BOOT, str(theirs.fileno()), os.path.dirname(_SOURCE)]
         environment = system.environment() | {"PYTHONHASHSEED": "0", "HOME": self.scratch, "TMPDIR": self.scratch}
-        with theirs, open(os.memfd_create("log"), "rb") as log:
+        with theirs, open(kernel.memory_file(), "rb") as log:
             self._process = subprocess.Popen(
                 _bubblewrap(mounts, writable) + command if jail else command,
                 stdin=subprocess.DEVNULL,
@@ -67,11 +67,6 @@ class Worker:
         if reply.error:
             self.stop()
             raise Fault(f"cannot isolate programs: {reply.error}; --no-sandbox runs them without isolation")
-        self.landlock: int = reply.landlock
-
-    def execute(self, job: Job, descriptors: tuple[int, ...]) -> list[Facts]:
-        self.submit(job, descriptors)
-        return self.collect()
 
     def submit(self, job: Job, descriptors: tuple[int, ...]) -> None:
         """`descriptors` are the parcels of inputs and of outputs, then any pipes for standard input and output."""
@@ -123,12 +118,19 @@ def _bubblewrap(mounts: tuple[str, ...], writable: tuple[str, ...]) -> list[str]
     namespaces = ["ipc", "pid", "net", "uts", *([] if os.getuid() == 0 else ["user"])]
     # As process 1 the supervisor takes every program with it when it dies.
     command = [shutil.which("bwrap") or "bwrap", *(f"--unshare-{name}" for name in namespaces), "--as-pid-1"]
-    command += ["--proc", "/proc", "--dev", "/dev", "--size", str(_JAIL_SCRATCH_BYTES), "--tmpfs", "/tmp"]
+    command += ["--proc", "/proc", "--dev", "/dev", *_size_option(), "--tmpfs", "/tmp"]
     for path in system.outermost(*system.readable(), *mounts, _SOURCE):
         command += ["--ro-bind", path, path]
     for path in writable:
         command += ["--bind", path, path]
     return command
+
+
+@cache
+def _size_option() -> tuple[str, ...]:
+    """Bubblewrap has it from version 0.7."""
+    usage = subprocess.run(["bwrap", "--help"], capture_output=True, check=False).stdout
+    return ("--size", str(_SCRATCH_BYTES)) if b"--size" in usage else ()
 
 
 def _new_scratch() -> str:
@@ -137,4 +139,6 @@ def _new_scratch() -> str:
 
 @cache
 def _scratch_parent() -> str:
-    return os.path.realpath("/dev/shm" if os.access("/dev/shm", os.W_OK) else tempfile.gettempdir())
+    """Memory is faster than a disk, but a container's /dev/shm is often tiny."""
+    roomy = os.access("/dev/shm", os.W_OK) and shutil.disk_usage("/dev/shm").free > _SCRATCH_BYTES
+    return os.path.realpath("/dev/shm" if roomy else tempfile.gettempdir())

@@ -1,0 +1,68 @@
+"""What isolation is in force on this machine, and which languages work."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Unpack
+
+from countercase.cache import cache_folder
+from countercase.commands.workspace import Options, open_runner
+from countercase.errors import CountercaseError, Fault
+from countercase.judging.languages import Language, languages, toolchain_of
+from countercase.judging.runner import Runner
+from countercase.problem.model import Limits, Program
+from countercase.sandbox import kernel
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    works: bool
+    detail: str
+
+
+@dataclass(frozen=True)
+class DoctorResult:
+    isolated: bool
+    error: str | None
+    """Why no program can run, if none can."""
+    layers: list[Check]
+    languages: list[Check]
+    jobs: int
+    cache: Path
+    command: str = "doctor"
+
+
+def doctor(**options: Unpack[Options]) -> DoctorResult:
+    """Start the sandbox, and build and run a small program in each language."""
+    table, cache = list(languages().values()), cache_folder("builds").parent
+    with open_runner(options) as runner:
+        try:
+            runner.run(Program("", ".py", language="python"), b"", Limits())
+        except Fault as fault:
+            return DoctorResult(False, str(fault), [], [], runner.jobs, cache)
+        with ThreadPoolExecutor(runner.jobs) as threads:
+            checks = list(threads.map(lambda language: _language(runner, language), table))
+        layers = _layers(runner) if runner.pool.isolate else []
+        return DoctorResult(runner.pool.isolate, None, layers, checks, runner.jobs, cache)
+
+
+def _layers(runner: Runner) -> list[Check]:
+    version = kernel.landlock_version()
+    scope = "files and signals" if version >= kernel.SIGNAL_SCOPE_VERSION else "files"
+    jail = "own view of files and processes" if runner.pool.jail else runner.pool.jail_failure
+    return [
+        Check("Landlock", True, f"version {version}: {scope}"),
+        Check("seccomp", True, f"{os.uname().machine}: network, other processes, shared memory"),
+        Check("bubblewrap", runner.pool.jail, jail or "not installed, or switched off; it is optional"),
+    ]
+
+
+def _language(runner: Runner, language: Language) -> Check:
+    try:
+        runner.check_language(language)
+        tool = toolchain_of(language).tool
+    except CountercaseError as error:
+        return Check(language.name, False, str(error))
+    return Check(language.name, True, tool if language.hello else f"{tool} (not tried: its row has no `hello`)")
