@@ -26,6 +26,7 @@ _COMPILER_IDLE_SECONDS = 10
 _MESSAGE_LENGTH = 8000
 _BUILDS_BEFORE_HEADER = 3
 _ROOM_TO_BUILD = 32 << 20
+_DECLARED_ENCODING = re.compile(r"\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
 _KILLED = re.compile(r"^[\w+.-]+: fatal error: Killed signal", re.MULTILINE)
 _NO_STATIC_LIBRARY = re.compile(r"cannot find -l(?!\w*san\b)|have you installed the static")
 
@@ -38,7 +39,8 @@ class Build:
 
 
 def source_bytes(program: Program) -> bytes:
-    return program.source.removeprefix("\ufeff").encode(errors="replace")
+    """The source in UTF-8, which is then also what a Python file's `coding:` line says."""
+    return _DECLARED_ENCODING.sub(r"\1utf-8", program.source.removeprefix("\ufeff")).encode(errors="replace")
 
 
 def digest(*parts: object) -> str:

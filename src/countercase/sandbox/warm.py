@@ -1,5 +1,6 @@
 """Run a Python script in a fork of the supervisor, as `python main.py` would run it."""
 
+import _io
 import atexit
 import builtins
 import gc
@@ -64,12 +65,19 @@ def run(code: CodeType, arguments: tuple[str, ...], folder: str) -> int:
     if threading := sys.modules.get("threading"):
         threading._shutdown()
     atexit._run_exitfuncs()
-    flushed = _flush()
-    # Files that the script opened and did not close are flushed when they are collected.
-    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
-    sys.modules.pop("__main__", None)
+    flushed = _flush(sys.stdout, sys.stderr)
+    _finalize()
+    return status if _flush(sys.stdout, sys.stderr) and flushed else 120
+
+
+def _finalize() -> None:
+    """Run finalisers, and flush the files that the script did not close."""
+    _flush(*[value for value in vars(sys.modules["__main__"]).values() if isinstance(value, _io._IOBase)])
+    # The interpreter, too, collects twice. The first time orders each file before its buffer, so none closes early.
     gc.collect()
-    return status if _flush() and flushed else 120
+    sys.stdin, sys.stdout, sys.stderr = sys.__stdin__, sys.__stdout__, sys.__stderr__
+    del sys.modules["__main__"]
+    gc.collect()
 
 
 def _execute(code: CodeType, path: str) -> int:
@@ -89,14 +97,15 @@ def _execute(code: CodeType, path: str) -> int:
     return 0
 
 
-def _flush() -> bool:
-    try:
-        for stream in (sys.stdout, sys.stderr):
+def _flush(*streams: object) -> bool:
+    flushed = True
+    for stream in streams:
+        try:
             if stream is not None and not getattr(stream, "closed", False):
-                stream.flush()
-    except Exception:
-        return False
-    return True
+                stream.flush()  # type: ignore[attr-defined]
+        except Exception:
+            flushed = False
+    return flushed
 
 
 def _hide_frames(count: int) -> None:

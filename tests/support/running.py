@@ -1,0 +1,47 @@
+"""Small helpers for tests of the sandbox."""
+
+import os
+import shutil
+import time
+from pathlib import Path
+from textwrap import dedent
+
+import pytest
+
+from countercase.problem.model import Program
+
+needs_cpp = pytest.mark.skipif(shutil.which("g++") is None, reason="g++ is not installed")
+
+
+def python(source):
+    return Program(dedent(source).lstrip("\n"), ".py")
+
+
+def cpp(source):
+    return Program(dedent(source).lstrip("\n"), ".cpp")
+
+
+def members(groups):
+    """The ids of the living processes in these process groups."""
+    found = []
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        try:
+            state, _, group = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[:3]
+        except (OSError, ValueError):
+            continue
+        if int(group) in groups and state != b"Z":
+            found.append(int(pid))
+    return found
+
+
+def programs_of(runner):
+    """How many processes the runner's workers have beside themselves."""
+    workers = runner.pool.workers()
+    return len(members({worker.pid for worker in workers})) - sum(1 + worker.jail for worker in workers)
+
+
+def eventually(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
