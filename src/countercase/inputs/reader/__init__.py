@@ -1,0 +1,1 @@
+"""Reads a statement and writes the spec of its input."""

@@ -1,0 +1,218 @@
+"""Reads a format that is drawn, as AtCoder's are.
+
+    N
+    A_1 B_1
+    ⋮
+    A_N B_N
+
+Dots are folded into a loop by comparing what comes before them with what comes after: the subscript that differs is
+the loop's index.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from countercase.inputs.reader.choices import Choices
+from countercase.inputs.reader.expression import ONE, Expr, minus, name, number, plus
+from countercase.inputs.reader.formulas import parse_name
+from countercase.inputs.reader.layout import Branch, Field, Loop, Node, Switch, Unreadable, as_row_of_characters
+from countercase.inputs.reader.tokens import Token, tokenise
+
+_PLACEHOLDER = re.compile(r"query|queries|case|test|testcase|operation|event|op|dataset", re.IGNORECASE)
+_DOTS = frozenset("…⋮:.")
+
+
+class _Item(NamedTuple):
+    """A name, a fixed word, dots, or a span: `body` for each `symbol` from `first` to `last`."""
+
+    kind: str
+    label: Expr = ONE
+    body: tuple["_Item", ...] = ()
+    first: Expr = ONE
+    last: Expr = ONE
+    ends_line: bool = False
+    across_lines: bool = False
+    glued: bool = False
+
+    @property
+    def names(self) -> list[Expr]:
+        return [self.label] if self.kind == "name" else [label for item in self.body for label in item.names]
+
+
+Line = list[_Item]
+
+
+def drawn_line(text: str) -> Line | None:
+    """The items of a line that is part of a drawn format; None for a line of prose."""
+    tokens = tokenise(text.replace("“", "").replace("”", ""), frozenset())
+    line: Line = []
+    position = 0
+    while position < len(tokens):
+        token = tokens[position]
+        if token.text in _DOTS and (
+            token.text in "…⋮" or all(other.text in _DOTS for other in tokens) or text.count("..")
+        ):
+            item, position = _Item("dots"), position + 1
+        elif token.kind == "number" or (token.text in "+-?!" and not line):
+            item, position = _Item("word", Expr("quoted", text=token.text)), position + 1
+        elif token.text in "{}":
+            position += 1
+            continue
+        elif token.kind in ("name", "word") and (found := _name_at(tokens, position)):
+            item, position = _Item("name", found[0], glued=not token.spaced), found[1]
+        else:
+            return None
+        if not (line and item.kind == line[-1].kind == "dots"):
+            line.append(item)
+    words = [item for item in line if item.kind == "name" and len(item.label.text) > 3 and not item.label.args]
+    return line if line and len(words) <= 1 + len(line) // 4 and not (len(words) == 2 and len(line) > 4) else None
+
+
+def _name_at(tokens: list[Token], position: int) -> tuple[Expr, int] | None:
+    return parse_name([*tokens[:position], tokens[position]._replace(kind="name"), *tokens[position + 1 :]], position)
+
+
+def read_blocks(blocks: Sequence[list[Line]], forms: Sequence[Branch], choices: Choices) -> list[Node]:
+    """The first block is the input. Later ones, or else `forms`, say what its `query_i` or `case_i` stands for."""
+    return _Builder(list(blocks[1:]), forms, choices).block(blocks[0])
+
+
+class _Builder:
+    def __init__(self, later: list[list[Line]], forms: Sequence[Branch], choices: Choices) -> None:
+        self.later, self.forms, self.choices = later, forms, choices
+        self.spans = 0
+
+    def block(self, lines: list[Line]) -> list[Node]:
+        items: Line = []
+        for line in lines:
+            if all(item.kind == "dots" for item in line):
+                items += [] if items and items[-1].kind == "dots" else line[:1]
+            else:
+                *most, last = self.fold(self.join_glued(line), across_lines=False)
+                items += [*most, last._replace(ends_line=True)]
+        return self.nodes(self.fold(items, across_lines=True))
+
+    def join_glued(self, line: Line) -> Line:
+        """`c_1c_2c_3` is a row of characters, although it has no dots."""
+        if len(line) > 1 and all(item.kind == "name" and item.label.args for item in line):
+            one_letter = len({item.label.text for item in line}) == 1
+            if one_letter and self.choices.whether("rows of characters", line[1].glued):
+                return [line[0], _Item("dots"), line[-1]._replace(glued=True)]
+        return line
+
+    def fold(self, items: Line, across_lines: bool) -> Line:
+        items = list(items)
+        while (at := next((i for i, item in enumerate(items) if item.kind == "dots"), None)) is not None:
+            period = next((k for k in range(1, at + 1) if _shape(items[at - k : at]) == _shape(items[at + 1 :][:k])), 0)
+            if not period:
+                raise Unreadable
+            start, tail = at - period, items[at + 1 : at + 1 + period]
+            axis = _axis(items[start:at], tail)
+            while start >= period and _precedes(items[start - period : start], items[start : start + period], axis):
+                start -= period
+            head = items[start : start + period]
+            first, last = _subscript(head, axis), _subscript(tail, axis)
+            self.spans += 1
+            index = _Index(name(f"#{self.spans}"), first, last)
+            body = tuple(index.generalise(one, other, axis) for one, other in zip(head, tail, strict=True))
+            glued = any(item.glued for item in items[start + 1 : at + 1 + period])
+            span = _Item("span", index.symbol, body, first, last, tail[-1].ends_line, across_lines, glued)
+            items[start : at + 1 + period] = [span]
+        return items
+
+    def nodes(self, items: Sequence[_Item]) -> list[Node]:
+        return [node for item in items for node in self.node(item)]
+
+    def node(self, item: _Item) -> list[Node]:
+        if item.kind == "word":
+            return [Switch(Field(name("word")), [Branch(item.label.text, [])], item.ends_line)]
+        if item.kind == "name":
+            stands_for_more = bool(_PLACEHOLDER.fullmatch(item.label.text) or (item.label.text in "Qq" and self.later))
+            if (self.later or self.forms) and item.ends_line and item.label.args:
+                if self.choices.whether(("placeholder", item.label.text), stands_for_more):
+                    return self.placeholder()
+            return [Field(item.label, ends_line=item.ends_line)]
+        count = plus(minus(item.last, item.first), 1)
+        loop = Loop(count, self.nodes(item.body), item.first, item.label.text, item.across_lines, item.ends_line)
+        is_row = not item.across_lines and len(loop.body) == len(loop.fields) == 1
+        if is_row and self.choices.whether(("glued", item.names[0].text), item.glued):
+            return [as_row_of_characters(loop)]
+        return [loop]
+
+    def placeholder(self) -> list[Node]:
+        if not self.later:
+            return [Switch(Field(name("kind")), [Branch(form.tag, list(form.body)) for form in self.forms])]
+        lines = [line for block in self.later for line in block]
+        if lines[0][0].kind != "word" and self.choices.whether("one format", True):
+            return self.block(self.later.pop(0))
+        self.later = []
+        branches = [Branch(_tag(line[0]), self.block([line[1:]]) if line[1:] else []) for line in lines]
+        return [Switch(Field(name("kind")), branches)]
+
+
+def _tag(item: _Item) -> str:
+    if item.kind == "dots" or item.label.args:
+        raise Unreadable
+    return item.label.text
+
+
+class _Index(NamedTuple):
+    symbol: Expr
+    first: Expr
+    last: Expr
+
+    def generalise(self, head: _Item, tail: _Item, axis: int) -> _Item:
+        """What the first and last rounds are both cases of."""
+        if head.kind == tail.kind != "span":
+            subscripts = head.label.args
+            at = axis if axis < len(subscripts) and subscripts[axis] == self.first else 0
+            return head._replace(label=head.label._replace(args=(*subscripts[:at], self.symbol, *subscripts[at + 1 :])))
+        # A triangle's shortest row has one element and no dots.
+        head, tail = _as_span(head, tail), _as_span(tail, head)
+        if len(head.body) != len(tail.body):
+            raise Unreadable
+        body = tuple(self.generalise(one, other, axis) for one, other in zip(head.body, tail.body, strict=True))
+        return head._replace(body=body, first=self.limit(head.first, tail.first), last=self.limit(head.last, tail.last))
+
+    def limit(self, head: Expr, tail: Expr) -> Expr:
+        if head == tail:
+            return head
+        if minus(head, self.first) == minus(tail, self.last):
+            return plus(self.symbol, minus(head, self.first))
+        if plus(head, self.first) == plus(tail, self.last):
+            return minus(plus(head, self.first), self.symbol)
+        if head.op != tail.op or len(head.args) != len(tail.args) or not head.args:
+            raise Unreadable
+        return head._replace(args=tuple(map(self.limit, head.args, tail.args)))
+
+
+def _as_span(item: _Item, model: _Item) -> _Item:
+    if item.kind == "span":
+        return item
+    if not item.label.args:
+        raise Unreadable
+    *outer, only = item.label.args
+    cell = item._replace(label=item.label._replace(args=(*outer, model.label)))
+    return model._replace(body=(cell,), first=only, last=only)
+
+
+def _shape(items: Sequence[_Item]) -> list[list[str]]:
+    return [[text.lower() for text, _ in groupby(label.text for label in item.names)] for item in items]
+
+
+def _subscript(items: Sequence[_Item], axis: int) -> Expr:
+    names = [label for item in items for label in item.names]
+    return names[0].args[axis] if names and axis < len(names[0].args) else number(-2)
+
+
+def _axis(head: Sequence[_Item], tail: Sequence[_Item]) -> int:
+    for axis in range(4):
+        if _subscript(head, axis) != _subscript(tail, axis):
+            return axis
+    raise Unreadable
+
+
+def _precedes(earlier: Sequence[_Item], later: Sequence[_Item], axis: int) -> bool:
+    return _shape(earlier) == _shape(later) and plus(_subscript(earlier, axis), 1) == _subscript(later, axis)

@@ -1,0 +1,86 @@
+"""A statement, cut into the drawn blocks and the sentences that the reader works on."""
+
+import re
+from collections.abc import Mapping
+
+from countercase.inputs.reader.blocks import Line, drawn_line
+from countercase.inputs.reader.markup import VARIABLE, normalise
+from countercase.inputs.reader.sentences import Sentence, parse, split
+from countercase.inputs.reader.tokens import variables_in
+
+LONGEST_SECTION = 12_000
+"""Characters. A longer input or constraints section is not read at all; of a longer story, only this much is."""
+LONGEST_SENTENCE = 1_200
+_STORY_CUES = re.compile(
+    r"guarant|assume|distinct|different|permutation|tree|graph|connected|loops|itself|at most one|reach|consist|≤|letters",
+    re.IGNORECASE,
+)
+_INTRODUCTION = re.compile(r"standard input|following (\w+ )?form|(format|form|follows|below)\W*$", re.IGNORECASE)
+
+
+class Document:
+    def __init__(self, sections: Mapping[str, str]) -> None:
+        self.is_cut = any(len(text) > LONGEST_SECTION for text in sections.values())
+        self.texts = {
+            title: normalise(sections.get(title, "")[:LONGEST_SECTION])
+            for title in ("story", "input", "constraints", "output")
+        }
+        stated = self.texts["input"] + "\n" + self.texts["constraints"]
+        self._variables = variables_in(stated)
+        self._flattened = "^" not in stated or bool(re.search(r"\b[a-z]{1,2}[ij] ≤", stated))
+        self.blocks: list[list[Line]] = []
+        self.input = self._input_sentences()
+        self.constraints = self._sentences("constraints", self.texts["constraints"])
+        self.story = self._sentences("story", self.texts["story"], _STORY_CUES)
+        self.output = self._sentences("output", self.texts["output"], re.compile("guarant"))
+
+    @property
+    def is_directed(self) -> bool:
+        words = self.texts["story"] + self.texts["input"] + self.texts["constraints"]
+        undirected = re.search(
+            r"undirected|bi-?directional|two-way|non-?directed|both directions", words, re.IGNORECASE
+        )
+        return not undirected and bool(re.search(r"\b(directed|one-way|unidirectional|oriented|DAG)\b", words))
+
+    def listed_in_story(self) -> list[Sentence]:
+        """The lines of the story that start as the form of a query would."""
+        lines = [
+            line
+            for line in self.texts["story"].split("\n")
+            if re.search(r"^(- )?(Type \d\W+)?(“|\d \w|[-+?] \w)|“\S+ [a-z]\W", line)
+        ]
+        return self._sentences("story", "\n".join(lines))
+
+    def _input_sentences(self) -> list[Sentence]:
+        prose: list[str] = []
+        in_block = False
+        for line in filter(str.strip, self.texts["input"].split("\n")):
+            may_start = (
+                in_block or not prose or bool(self.blocks) or bool(_INTRODUCTION.search(prose[-1]) and len(prose) < 4)
+            )
+            drawn = (
+                drawn_line(line.replace(VARIABLE, "").removeprefix("- " if in_block or self.blocks else ""))
+                if may_start and len(line) < 400
+                else None
+            )
+            if drawn and not self.blocks and len(prose) > 0 and re.search(r"\blines?\b", prose[0]):
+                drawn = None
+            if drawn:
+                self.blocks += [] if in_block else [[]]
+                self.blocks[-1].append(drawn)
+            else:
+                prose.append(line)
+            in_block = bool(drawn)
+        sentences = self._sentences("input", "\n".join(prose))
+        for order, sentence in enumerate(sentences):
+            sentence.order = order
+        return sentences
+
+    def _sentences(self, section: str, text: str, cue: re.Pattern[str] | None = None) -> list[Sentence]:
+        found = [
+            parse(sentence[:LONGEST_SENTENCE], section, number, self._variables, self._flattened)
+            for number, paragraph in enumerate(text.split("\n"))
+            for sentence in split(paragraph)
+            if cue is None or cue.search(sentence)
+        ]
+        return [sentence for sentence in found if sentence.pieces]

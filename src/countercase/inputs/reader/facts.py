@@ -1,0 +1,147 @@
+"""What a statement can say about the fields of a layout."""
+
+from typing import Literal, NamedTuple, TypeVar
+
+from countercase.inputs.reader.expression import Expr
+from countercase.inputs.reader.layout import Field, Loop
+
+
+class Condition(NamedTuple):
+    """Holds each time that the last of its fields has been read, if the guard does."""
+
+    expr: Expr
+    guard: Expr | None = None
+
+
+class Total(NamedTuple):
+    """The sum of `amount` over the whole input is at most `limit`."""
+
+    amount: Expr
+    limit: Expr
+
+
+class Distinct(NamedTuple):
+    """No two rounds of the loop give these fields the same values."""
+
+    loop: Loop
+    fields: tuple[Field, ...]
+    unordered: bool = False
+
+
+class Ordered(NamedTuple):
+    field: Field
+    sign: str
+
+
+class Pinned(NamedTuple):
+    """The first or last element of an array has a fixed value."""
+
+    field: Field
+    last: bool
+    value: Expr
+
+
+class Multiple(NamedTuple):
+    field: Field
+    step: int
+    remainder: int = 0
+
+
+class Options(NamedTuple):
+    field: Field
+    values: tuple[str, ...]
+
+
+class Decimals(NamedTuple):
+    field: Field
+    digits: int
+    exact: bool
+
+
+class Alphabet(NamedTuple):
+    field: Field
+    symbols: str
+    part: Literal["all", "first", "rest", "last"] = "all"
+
+
+class Occurs(NamedTuple):
+    """How often a symbol occurs in a text, in a whole grid, or as a value of a field."""
+
+    field: Field
+    symbol: str
+    least: Expr
+    most: Expr | None
+    in_each: bool = False
+    """In each row of a grid, rather than in all of them together."""
+
+
+class Pattern(NamedTuple):
+    field: Field
+    regex: str
+    shortest: int
+    longest: int
+
+
+class DistinctSymbols(NamedTuple):
+    field: Field
+
+
+class Shape(NamedTuple):
+    """A property of the graph whose edges the loop lists: `connected`, `acyclic`, `no loops` or `no multi`."""
+
+    loop: Loop
+    quality: str
+
+
+Fact = (
+    Condition
+    | Total
+    | Distinct
+    | Ordered
+    | Pinned
+    | Multiple
+    | Options
+    | Decimals
+    | Alphabet
+    | Occurs
+    | Pattern
+    | DistinctSymbols
+    | Shape
+)
+Kind = TypeVar("Kind", bound=Fact)
+
+
+class Claim(NamedTuple):
+    fact: Fact
+    source: str
+    """The sentence that makes it."""
+    hint: bool = False
+    """Only suggested, by the story or by a sentence read in part: kept if the samples agree, else forgotten."""
+
+
+class Ledger:
+    """The claims that a spec is written from. Any that nothing has enforced by the end is reported as skipped."""
+
+    def __init__(self, claims: list[Claim]) -> None:
+        self._claims = claims
+        self._enforced: set[int] = set()
+        self.notes: list[str] = []
+        """What the statement leaves unsaid, and the spec has had to guess."""
+
+    def facts(self, kind: type[Kind], about: Field | Loop | None = None) -> list[Kind]:
+        found = [claim.fact for claim in self._claims if isinstance(claim.fact, kind)]
+        return [fact for fact in found if about is None or fact[0] is about]
+
+    def enforce(self, *facts: Fact) -> None:
+        for position, claim in enumerate(self._claims):
+            if any(type(fact) is type(claim.fact) and fact == claim.fact for fact in facts):
+                self._enforced.add(position)
+
+    def take(self, kind: type[Kind], about: Field | Loop) -> list[Kind]:
+        found = self.facts(kind, about)
+        self.enforce(*found)
+        return found
+
+    def unenforced(self) -> list[str]:
+        left = [claim for position, claim in enumerate(self._claims) if position not in self._enforced]
+        return [claim.source for claim in left if not claim.hint]

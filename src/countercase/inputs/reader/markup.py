@@ -1,0 +1,123 @@
+"""Brings LaTeX, Markdown and typeset mathematics to one plain notation.
+
+Afterwards operators are single signs (`≤`, `×`, `…`), numbers have no digit separators, and text that the statement
+quotes is between curly double quotes.
+"""
+
+import re
+
+VARIABLE = "\u2060"
+"""Follows a word that was set as mathematics, so that the variable `a` is not taken for the article."""
+
+_COMMAND_SIGNS = {
+    "≤": "le leq leqq leqslant",
+    "≥": "ge geq geqq geqslant",
+    "<": "lt textless",
+    ">": "gt textgreater",
+    "≠": "ne neq",
+    "×": "times cdot ast",
+    "…": "ldots cdots dots dotsc dotsb dotsm hdots ddots",
+    "⋮": "vdots",
+    "∈": "in",
+    "∉": "notin",
+    "⇒": "implies Rightarrow Longrightarrow",
+    "{": "lbrace",
+    "}": "rbrace",
+    "[": "lbrack",
+    "]": "rbrack",
+    "|": "lvert rvert vert mid",
+    "⌊": "lfloor",
+    "⌋": "rfloor",
+    "⌈": "lceil",
+    "⌉": "rceil",
+    "∑": "sum Sigma",
+    "√": "sqrt",
+    "⁄": "frac dfrac tfrac cfrac",
+    "±": "pm",
+    "l": "ell",
+    " mod ": "bmod mod",
+    " and ": "land wedge",
+    " or ": "lor vee",
+    " for all ": "forall",
+    "\n- ": "item",
+    " ": "quad qquad space par noindent",
+    "": "left right big Big bigl bigr Bigl Bigr displaystyle textstyle limits nolimits rm it bf tt mathit mathrm text",
+}
+_COMMANDS = {command: sign for sign, commands in _COMMAND_SIGNS.items() for command in commands.split()}
+_SPELLINGS = {
+    **dict.fromkeys(("<=", "≦", "⩽"), "≤"),
+    **dict.fromkeys((">=", "≧", "⩾"), "≥"),
+    **dict.fromkeys(("\\not=", "\\not =", "!="), "≠"),
+    **dict.fromkeys(("·", "⋅", "∙", "∗"), "×"),
+    **dict.fromkeys(("・・・", "⋯", "‥", ". . ."), "…"),
+    **dict.fromkeys(("---", " -- ", "―", " – "), " — "),
+    **dict.fromkeys(("−", "–", "‑", "－"), "-"),
+    **dict.fromkeys(("\\,", "\\;", "\\:", "\\ ", "\\\\", "\u00a0", "\u2009", "\u202f", "\u3000", "\t"), " "),
+    **dict.fromkeys(("\\!", "\u200b", "\r", VARIABLE), ""),
+    **{"\\" + sign: sign for sign in "{}#%&_*|"},
+    **{"&lt;": "<", "&gt;": ">", "&amp;": "&", "{,}": ",", "＜": "<", "，": ",", "（": "(", "）": ")", "Σ": "∑"},
+    **{"``": "“", "''": "”", "«": "“", "»": "”", "’": "'", "‘": "'", "︙": "⋮", "ℓ": "l"},
+}
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+_LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₘₙ", "0123456789ijkmn")
+
+
+def normalise(text: str) -> str:
+    text = re.sub(r"\\verb(\S)(.{1,40}?)\1", r"“\2”", text)
+    for spelling, plain in _SPELLINGS.items():
+        text = text.replace(spelling, plain)
+    text = re.sub(r"\\(?:begin|end|[hv]space\*?|color|textcolor|label|phantom) ?\{[^{}]*\}", "", text)
+    text = re.sub(r"\\(?:texttt|mathtt|t) ?\{([^{}]*)\}", r"“\1”", text)
+    text = re.sub(r"\\(?:text[a-z]*|math[a-z]+|emph|operatorname|mbox|bm|underline) ?\{([^{}]*)\}", r"\1", text)
+    text = re.sub(r"\\([A-Za-z]+)(_?)", _command, text)
+    text = re.sub(r"(\$+)([^$\n]*)\$+|\\\((.{1,400}?)\\\)", _mathematics, text)
+    text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda found: "^{" + found[0].translate(_RAISED) + "}", text)
+    text = re.sub("[₀-₉ᵢⱼₖₘₙ]+", lambda found: "_{" + found[0].translate(_LOWERED) + "}", text)
+    text = re.sub(r"(?<=\w)~(?=[\w(])|\.{3,}|(?<=[ ,])\.\.(?=[ ,] ?\w_)", lambda f: " " if f[0] == "~" else "…", text)
+    text = re.sub(r"(?<![\w.^{_])\d{1,3}(?:[ ,]\d{3})+(?!\d)", _grouped_digits, text)
+    text = re.sub(r"(?<=\S) ?([_^]) (?=[\w{])", r"\1", re.sub(" +", " ", text))
+    return _quote(_restore_subscripts(text))
+
+
+def _command(found: re.Match[str]) -> str:
+    """Text taken from a page may have lost the space after a command, as in `\\ldotsA_N`."""
+    word, underscore = found[1], found[2]
+    if underscore and word[:-1].endswith("dots"):
+        return "…" + word[-1] + underscore
+    if word in _COMMANDS:
+        return _COMMANDS[word] + underscore
+    stem = re.match(r"[a-z]+(?=[A-Z])", word)
+    if stem and stem[0] in _COMMANDS:
+        return _COMMANDS[stem[0]] + word[stem.end() :] + underscore
+    return word + underscore
+
+
+def _mathematics(found: re.Match[str]) -> str:
+    formula = found[2] if found[1] else found[3]
+    return re.sub(r"(?<![\w“])(?!(?:and|or|for|all|if|th|mod)\b)[A-Za-z]+(?![\w”])", rf"\g<0>{VARIABLE}", formula)
+
+
+def _grouped_digits(found: re.Match[str]) -> str:
+    """`100 000` is one number, but `[1,100]` holds two."""
+    before = found.string[max(0, found.start() - 2) : found.start()]
+    if "000" in found[0] or len(found[0]) > 7 or "≤" in before or "<" in before:
+        return re.sub("[ ,]", "", found[0])
+    return found[0]
+
+
+def _restore_subscripts(text: str) -> str:
+    """`a1, a2, …, an` has lost its subscripts."""
+
+    def restore(found: re.Match[str]) -> str:
+        return re.sub(rf"\b{found[1]}(?=\w)", found[1] + "_", found[0])
+
+    return re.sub(r"\b([A-Za-z]{1,3})[012](?: ?[,<≤+] ?\1\d){0,3} ?[,<≤+]? ?… ?[,<≤+]? ?\1\w+", restore, text)
+
+
+def _quote(text: str) -> str:
+    text = re.sub(r"[`'\"“]{1,2} ?(“[^“”\n]*”) ?['\"”]{1,2}", r"\1", text)
+    text = re.sub(r'"([^"\n]{1,60})"|(?<![\w)}])[`\']([^`\'\n]{1,30})[`\'](?![A-Za-z]{2})', r"“\1\2”", text)
+    # A full stop that stands alone is the character, not the end of a sentence.
+    return re.sub(
+        r"(?<=[ (])\.(?=[,.)]| (?:and|or|if|is|[a-z]+s|\()[ \w])|(?<=[a-z=] )\.$(?<!\w{4} \.)", "“.”", text, flags=re.M
+    )

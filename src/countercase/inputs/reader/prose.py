@@ -1,0 +1,227 @@
+"""Assembles the markers and declarations of a prose format into a layout. What the words leave open is a choice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from countercase.inputs.reader.choices import Choices
+from countercase.inputs.reader.declarations import Declaration, Event, Marker
+from countercase.inputs.reader.expression import ONE, Expr, minus, name, number, plus
+from countercase.inputs.reader.layout import Field, Loop, Node, Switch, as_row_of_characters
+from countercase.inputs.reader.queries import Form
+
+_KINDS = {"int": "int", "real": "real", "text": "text", "characters": "text"}
+_MOVES_ON = frozenset("second third fourth fifth sixth seventh next last following final another".split())
+_CASE_WORDS = frozenset("testcase testcases test case dataset scenario set".split())
+_SPELLED_OUT = 4
+"""A row of at most this many unnamed values gets a field for each."""
+
+
+@dataclass
+class _Open:
+    loop: Loop
+    is_block: bool
+    """Whether each round has several lines, so that "the next line" does not end the loop."""
+    marker: Marker
+
+
+def read_prose(events: Sequence[Event], forms: Sequence[Form], choices: Choices) -> list[Node]:
+    return _Assembler(events, forms, choices).assemble()
+
+
+class _Assembler:
+    def __init__(self, events: Sequence[Event], forms: Sequence[Form], choices: Choices) -> None:
+        self.events, self.choices = events, choices
+        self.forms = list(forms) if forms and choices.whether("typed rows", True) else []
+        self.top: list[Node] = []
+        self.open: list[_Open] = []
+        self.counts: list[Expr | None] = []
+        self.unnamed = 0
+
+    @property
+    def body(self) -> list[Node]:
+        return self.open[-1].loop.body if self.open else self.top
+
+    def assemble(self) -> list[Node]:
+        described = {form.origin[0] for form in self.forms}
+        for position, event in enumerate(self.events):
+            if described and min(described) >= 0 and self.forms and event.origin >= self.forms[0].origin:
+                self.typed_rows()
+            if event.origin[0] in described and not self.forms and isinstance(event, Declaration):
+                continue
+            if isinstance(event, Declaration):
+                if self.choices.whether(("declared", event.origin), event.likely):
+                    self.body.extend(self.nodes(event))
+            else:
+                self.marker(event, self.events[position + 1] if position + 1 < len(self.events) else None)
+        if self.forms:
+            self.typed_rows()
+        while self.open:
+            self.close()
+        return self.top or self.nodes(Declaration("", (0, 0)))
+
+    def typed_rows(self) -> None:
+        if not self.open or (self.body and self.choices.whether("rows follow", self.open[-1].is_block)):
+            self.begin(Marker("each", self.forms[0].origin, []), False)
+        self.body[:] = [Switch(Field(name("kind")), [form.branch() for form in self.forms])]
+        self.forms = []
+
+    def marker(self, marker: Marker, following: Event | None) -> None:
+        if marker.kind in ("lines", "blocks"):
+            self.counted(marker)
+        elif marker.kind != "line":
+            self.each(marker)
+        elif self.open and self.body:
+            self.leave(marker, not self.open[-1].is_block and bool(_MOVES_ON & set(marker.words)))
+        elif self.open and "first" in marker.words:
+            self.open[-1].is_block = True
+        is_bare = marker.kind.startswith("line") and marker.kind != "lines" and not isinstance(following, Declaration)
+        continues = following is not None and following.origin[0] == marker.origin[0]
+        if is_bare and self.choices.whether(("bare", marker.origin), marker.promises and not continues):
+            self.body.extend(self.nodes(Declaration("", marker.origin)))
+
+    def leave(self, marker: Marker, likely: bool) -> None:
+        while self.open and self.choices.whether(("leave", marker.origin, len(self.open)), likely):
+            self.close()
+            likely = False
+
+    def counted(self, marker: Marker) -> None:
+        """Such as "the next n lines"."""
+        current = self.open[-1] if self.open else None
+        refers_back = not _MOVES_ON & set(marker.words) and not {"follow", "follows"} & set(marker.words)
+        if (
+            current
+            and current.marker.count == marker.count
+            and (not self.body or ("the" in marker.words or "these" in marker.words) and refers_back)
+        ):
+            return
+        # "The input has three lines" is usually followed by what each of them holds.
+        is_summary = marker.count is not None and marker.count.op == "number" and self.next_is_first_line(marker)
+        if not self.choices.whether(("repeats", marker.origin), not is_summary and marker.count != ONE):
+            return
+        if current and self.body:
+            self.leave(marker, not current.is_block)
+        self.begin(marker, marker.kind == "blocks" and bool({"blocks", "groups", *_CASE_WORDS} & set(marker.words)))
+
+    def next_is_first_line(self, marker: Marker) -> bool:
+        later = [event for event in self.events if event.origin > marker.origin]
+        return bool(later) and isinstance(later[0], Marker) and "first" in later[0].words
+
+    def each(self, marker: Marker) -> None:
+        """Such as "each query" or "the first line of each test case": a loop whose count may have to be guessed."""
+        is_case = bool(_CASE_WORDS & set(marker.words))
+        is_block = is_case or marker.kind == "line of each"
+        if is_case and self.open:
+            self.open[0].is_block = True
+            if marker.kind == "line of each" and len(self.open) > 1 and self.body:
+                self.leave(marker, True)
+        elif self.open and not self.body:
+            self.open[-1].is_block |= is_block
+        elif self.top or self.open:
+            later = [event for event in self.events if event.origin > marker.origin]
+            declares = bool(later) and isinstance(later[0], Declaration) and later[0].likely
+            is_new = not self.open or (self.open[-1].is_block and marker.kind == "each thing")
+            if self.choices.whether(
+                ("repeats", marker.origin), is_new and (is_case or (declares and bool(self.spare_counts())))
+            ):
+                self.begin(marker, is_block)
+        elif self.choices.whether("until the end", False):
+            self.begin(marker, is_block)
+
+    def spare_counts(self) -> list[Expr]:
+        """The numbers read so far that nothing counts by yet, latest first."""
+        return [label for label in self.scalars() if label not in self.counts]
+
+    def scalars(self) -> list[Expr]:
+        bodies = [self.top, *(entry.loop.body for entry in self.open)]
+        found = [node for body in bodies for node in body if isinstance(node, Field) and node.kind in ("", "int")]
+        return [node.label for node in reversed(found)][:4]
+
+    def likely_counts(self) -> list[Expr]:
+        spare = self.spare_counts()
+        return [*spare, *(label for label in self.scalars() if label not in spare)]
+
+    def begin(self, marker: Marker, is_block: bool) -> None:
+        guesses = [*self.likely_counts(), *(plus(label, -1) for label in self.scalars()[-1:]), None]
+        loop = Loop(marker.count or self.choices.pick(("count", marker.origin), guesses), [])
+        self.counts.append(loop.count)
+        self.body.append(loop)
+        self.open.append(_Open(loop, is_block, marker))
+
+    def close(self) -> None:
+        if not self.body:
+            self.body.extend(self.nodes(Declaration("", self.open[-1].marker.origin)))
+        self.open.pop()
+
+    def nodes(self, declaration: Declaration) -> list[Node]:
+        count, names = declaration.count, declaration.names
+        if count is None and not any(found.op == "list" for found in names):
+            count = self.guess_count(declaration)
+        if count is None or any(found.op == "list" for found in names):
+            return [self.named(declaration, found) for found in names]
+        size = int(count.value) * declaration.width if count.op == "number" else None
+        is_short = size is not None and size <= (_SPELLED_OUT if self.open and not names else 1)
+        if (
+            size is not None
+            and (len(names) > 1 or is_short)
+            and (declaration.kind != "characters" or len(names) > 1 or size == 1)
+        ):
+            missing = max(0, min(size - len(names), _SPELLED_OUT))
+            return [self.named(declaration, found) for found in [*names, *(self.invent() for _ in range(missing))]]
+        labels = [*names, *(self.invent() for _ in range(declaration.width - len(names)))]
+        return [self.array(declaration, labels, count, ONE)]
+
+    def guess_count(self, declaration: Declaration) -> Expr | None:
+        names = declaration.names
+        if len(names) > 1:
+            return None
+        arrays = self.likely_counts()
+        if not names and declaration.kind in ("", "int", "number", "real"):
+            arrays += map(number, (2, 3, 4))
+        is_array = declaration.plural and declaration.kind != "characters"
+        is_array = is_array or bool(names and names[0].args and names[0].args[0].text == "i" and not self.open)
+        return self.choices.pick(("count", declaration.origin, 0), [*arrays, ONE] if is_array else [ONE, *arrays])
+
+    def invent(self) -> Expr:
+        self.unnamed += 1
+        return name("item" if self.unnamed == 1 else f"item{self.unnamed}")
+
+    def named(self, declaration: Declaration, label: Expr) -> Node:
+        if label.op != "list":
+            return self.field(declaration, label)
+        head, tail = label.args[0], label.args[-1]
+        axis = next(
+            (at for at, (one, other) in enumerate(zip(head.args, tail.args, strict=False)) if one != other), None
+        )
+        if axis is None:
+            return self.array(declaration, [head], declaration.count or ONE, ONE)
+        counts = [plus(minus(tail.args[axis], head.args[axis]), 1)]
+        if declaration.count and declaration.count not in counts and len(declaration.names) == 1:
+            counts.insert(0, declaration.count)
+        element = head._replace(args=(*head.args[:axis], name("#"), *head.args[axis + 1 :]))
+        return self.array(
+            declaration, [element], self.choices.pick(("length", declaration.origin), counts), head.args[axis]
+        )
+
+    def field(self, declaration: Declaration, label: Expr) -> Field:
+        found = Field(label, _KINDS.get(declaration.kind, ""), declaration.origin)
+        if declaration.kind == "characters" and not declaration.plural:
+            found.length = ONE
+        elif found.kind == "text" or (not declaration.kind and not declaration.names):
+            found.whole_line = self.choices.whether(("whole line", declaration.origin), False)
+        return found
+
+    def array(self, declaration: Declaration, labels: list[Expr], count: Expr, first: Expr) -> Node:
+        labels = [label if label.args else label._replace(args=(name("#"),)) for label in labels]
+        is_text = declaration.kind == "characters"
+        body: list[Node] = [Field(label, _KINDS.get(declaration.kind, ""), declaration.origin) for label in labels]
+        loop = Loop(count, body, first, "j" if self.open else "i", across_lines=False)
+        self.counts.append(count)
+        if (
+            len(body) == 1
+            and declaration.kind != "text"
+            and self.choices.whether(("glued", declaration.origin), is_text)
+        ):
+            return as_row_of_characters(loop)
+        if is_text:
+            loop.fields[0].length = ONE
+        return loop

@@ -1,0 +1,97 @@
+"""From a problem's statement and samples to the source of its spec."""
+
+import re
+from collections.abc import Iterator
+
+from countercase.inputs.reader.accounting import account_for
+from countercase.inputs.reader.blocks import read_blocks
+from countercase.inputs.reader.choices import Choices, readings
+from countercase.inputs.reader.declarations import scan
+from countercase.inputs.reader.document import Document
+from countercase.inputs.reader.emit import write_spec
+from countercase.inputs.reader.facts import Claim
+from countercase.inputs.reader.fitting import fit
+from countercase.inputs.reader.inference import inferred
+from countercase.inputs.reader.layout import Layout, Loop, Node
+from countercase.inputs.reader.plan import Plan
+from countercase.inputs.reader.prose import read_prose
+from countercase.inputs.reader.queries import find_forms
+from countercase.inputs.spec import Spec, SpecError
+from countercase.problem.model import Problem, read_data
+
+LARGEST_SAMPLE = 100_000
+"""Bytes. A larger sample is checked against the finished spec, but does not help to choose the reading."""
+_MOST_LAYOUTS = 4
+
+
+def read_spec(problem: Problem) -> str | None:
+    """The source of a spec that accepts every sample, or None if the format cannot be read."""
+    samples = [read_data(test.input) for test in problem.samples]
+    document = Document(problem.statement.sections)
+    texts = [sample.decode("utf-8-sig", errors="replace") for sample in samples if len(sample) <= LARGEST_SAMPLE]
+    for _, layout in zip(range(_MOST_LAYOUTS), _layouts(document, texts), strict=False):
+        if source := _spec_for(document, layout, samples):
+            return source
+    return None
+
+
+def _layouts(document: Document, samples: list[str]) -> Iterator[Layout]:
+    tags = {line.split()[0] for sample in samples for line in sample.splitlines() if line.split()}
+    tags = {tag for tag in tags if not tag.lstrip("-").isdigit()}
+    forms = find_forms(document.input, tags) or find_forms(document.listed_in_story(), tags)
+
+    def fitted(body: list[Node]) -> Layout:
+        last = body[-1] if body else None
+        if (
+            isinstance(last, Loop)
+            and len(body) == 2
+            and re.search(
+                r"test ?cases?|\b(tests|cases|data ?sets)\b", document.texts["input"] + document.texts["story"][-300:]
+            )
+        ):
+            last.cases = True
+        layout = Layout(body)
+        fit(layout, samples)
+        return layout
+
+    def drawn(choices: Choices) -> Layout:
+        return fitted(read_blocks(document.blocks, [form.branch() for form in forms], choices))
+
+    if document.blocks:
+        yield from readings(drawn)
+    elif document.input:
+        stated = [
+            piece.formula
+            for sentence in [*document.input, *document.constraints]
+            for piece in sentence.pieces
+            if piece.word == "<relations>"
+        ]
+        events = scan(document.input, {name.text for relation in stated if relation for name in relation.names()})
+        yield from readings(lambda choices: fitted(read_prose(events, forms, choices)))
+
+
+def _spec_for(document: Document, layout: Layout, samples: list[bytes]) -> str | None:
+    claims, skipped = account_for([*document.input, *document.constraints, *document.story, *document.output], layout)
+    claims += inferred(document, layout, claims)
+
+    def attempt(kept: list[Claim]) -> str | None:
+        dropped = [claim.source for claim in claims if not claim.hint and not any(claim is other for other in kept)]
+        source = write_spec(Plan(layout.renewed(), kept, document.is_directed), [*skipped, *dropped])
+        return source if _accepts(source, samples) else None
+
+    if source := attempt(claims):
+        return source
+    # Some claim was misread, or the statement is wrong. Keep all that the samples allow.
+    kept: list[Claim] = []
+    source = attempt(kept)
+    for claim in sorted(claims, key=lambda claim: claim.hint) if source else ():
+        if attempt([*kept, claim]):
+            kept.append(claim)
+    return source and attempt(kept)
+
+
+def _accepts(source: str, samples: list[bytes]) -> bool:
+    try:
+        return not any(Spec(source, None).validate(samples))
+    except SpecError:
+        return False

@@ -1,0 +1,82 @@
+"""A statement as sentences of words and parsed formulas, with a record of which pieces have been understood."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from countercase.inputs.reader.expression import Expr, number
+from countercase.inputs.reader.formulas import parse_formula
+from countercase.inputs.reader.markup import VARIABLE
+from countercase.inputs.reader.tokens import Token, tokenise
+
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+NUMBER_WORDS = {word: number(value) for value, word in enumerate(_NUMBER_WORDS.split())}
+_JOINED = {"non negative", "non empty", "non zero", "non decreasing", "non increasing", "lower case", "upper case"}
+_JOINED |= {"test case", "test cases", "self loop", "self loops", "can not", "non positive", "non descending"}
+
+
+class Piece(NamedTuple):
+    word: str
+    """A word in lower case, a sign, or the kind of piece: `<formula>`, `<relations>`, `<quoted>` or `<th>`."""
+    text: str
+    """As written, without quotation marks."""
+    formula: Expr | None = None
+    depth: int = 0
+    """How many parentheses are open around it."""
+
+
+class Sentence:
+    def __init__(self, text: str, pieces: list[Piece], section: str, paragraph: int) -> None:
+        self.text = text
+        self.pieces = pieces
+        self.words = [piece.word for piece in pieces]
+        self.section = section
+        self.paragraph = paragraph
+        self.order = 0
+        """Its place among the sentences of the input section."""
+        self.used: set[int] = set()
+        """The pieces that describe the format, and so restrict nothing more."""
+
+    def word(self, position: int) -> str:
+        return self.words[position] if 0 <= position < len(self.words) else ""
+
+    def formula(self, position: int) -> Expr | None:
+        return self.pieces[position].formula if 0 <= position < len(self.pieces) else None
+
+
+def split(paragraph: str) -> list[str]:
+    """The sentences of one normalised paragraph."""
+    paragraph = re.sub(r"^ ?[-*•] (?=\S)", "", paragraph)
+    ends = r"(?<!i\.e\.)(?<!e\.g\.)(?:(?<=[^ “]\.)|(?<=[a-z]{2}[?!]))(?: (?=[^ ,a-z”]|[a-z]{1,2}\b(?<!or|if|is))|(?=[A-Z][a-z]))"
+    return [sentence.strip() for sentence in re.split(ends, paragraph) if sentence.strip()]
+
+
+def parse(text: str, section: str, paragraph: int, variables: frozenset[str], flattened: bool) -> Sentence:
+    pieces = list(_pieces(text, tokenise(text, variables), flattened and "^" not in text))
+    for position in range(len(pieces) - 1, 0, -1):
+        first, second = pieces[position - 1 : position + 1]
+        if f"{first.word} {second.word}" in _JOINED:
+            pieces[position - 1 : position + 1] = [first._replace(word=first.word + second.word)]
+    return Sentence(text.replace(VARIABLE, ""), pieces, section, paragraph)
+
+
+def _pieces(text: str, tokens: Sequence[Token], flattened: bool) -> Iterator[Piece]:
+    position = depth = 0
+    while position < len(tokens):
+        token = tokens[position]
+        # A minus between spaces, after a word or a bracket, is a dash.
+        is_dash = token.text == "-" and token.spaced and position > 0 and tokens[position - 1].text == ")"
+        if token.kind != "word" and not is_dash and (found := parse_formula(tokens, position, flattened=flattened)):
+            formula, position = found
+            written = text[token.start : tokens[position - 1].end].replace(VARIABLE, "")
+            yield Piece("<relations>" if formula.op == "relations" else "<formula>", written, formula, depth)
+            continue
+        position += 1
+        depth = max(0, depth - (token.text == ")"))
+        if token.kind == "quoted":
+            yield Piece("<quoted>", token.text[1:-1].replace(VARIABLE, ""), None, depth)
+        elif token.kind == "suffix":
+            yield Piece("'s" if token.text.endswith("s") else "<th>", token.text, None, depth)
+        elif token.text not in "{}\\$":
+            yield Piece(token.text.lower(), token.text, None, depth)
+        depth += token.text == "("
