@@ -17,7 +17,7 @@ def spec_of(body, header="", runner=None):
 
 N = 'n = s.size("n", 1, 2000); s.newline()\n'
 BODIES = {
-    "scalars": 'a = s.int("a", -10**18, 10**18); s.int("b", a, 10**18, step=2); s.int("c", 2, 99, where=lambda c: c % 7)',
+    "scalars": 'a = s.int("a", -1e18, 1e18); s.int("b", a, 1e18, step=2); s.int("c", 2, 99, where=(7).__rmod__)',
     "huge": 's.int("a", 1, 10**5000)',
     "array": N + 's.ints("a", n, -5, 10**9)',
     "ordered": N + 's.ints("a", n, 1, 4000, order="<"); s.newline(); s.ints("b", n, 0, 9, order=">=", sep="\\n")',
@@ -28,7 +28,7 @@ BODIES = {
     "pattern": 's.pattern("w", "[A-Z][a-z]*( [a-z]+)*", 1, 60); s.newline(); s.pattern("d", r"\\d\\d-\\d\\d", 5, 5)',
     "clock": 's.int("h", 0, 23, digits=2); s.glue(); s.literal(":"); s.glue(); s.int("m", 0, 59, digits=2)',
     "reals": 's.real("x", "-1.5", 100, 3); s.real("p", 0, 1, 2, exact=True)',
-    "grid": 'h = s.size("h", 2, 50); w = s.size("w", 1, 50)\ns.grid("g", h, w, ".#SG", counts={"S": (1, 1), "G": (1, 1)})',
+    "grid": 's.grid("g", s.size("h", 2, 50), s.size("w", 1, 50), ".#SG", counts={"S": (1, 1), "G": (1, 1)})',
     "tree": N + 's.tree("e", n, rest=lambda u, v: s.int("w", 1, 9))',
     "parents": N + 's.parents("p", n); s.newline(); s.parents("q", n, ordered=False)',
     "graph": 'n = s.size("n", 1, 60); m = s.size("m", n - 1, n * (n - 1) // 2)\ns.graph("e", n, m, connected=True)',
@@ -43,7 +43,8 @@ BODIES = {
 }
 SPECS = {name: spec_of(body) for name, body in BODIES.items()}
 SPECS["json"] = spec_of(
-    's.array("rows", 0, 9, lambda n: s.rows(n, lambda _: s.array("row", 1, 4, lambda k: s.ints("x", k, -9, 9)), sep=" "))\n'
+    's.array("rows", 0, 9, lambda n: s.rows(n, lambda _:'
+    ' s.array("row", 1, 4, lambda k: s.ints("x", k, -9, 9)), sep=" "))\n'
     's.newline(); s.string("s", "a b", 0, 9); s.newline(); s.choice("flag", [False, True])',
     header='FORMAT = "json"',
 )

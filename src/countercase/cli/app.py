@@ -12,8 +12,8 @@ from countercase.cli.shell import printable
 from countercase.errors import CountercaseError, Fault
 
 COMMANDS = (
-    *("hack", "judge", "spec", "gen", "validate", "select", "repair", "solve"),
-    *("bench", "report", "train", "listen", "mcp", "doctor"),
+    *("hack", "judge", "spec", "gen", "validate", "select", "repair", "solve", "contest"),
+    *("bench", "report", "curate", "demonstrate", "train", "listen", "mcp", "doctor"),
 )
 """Each is the `command` of the module with its name. Those modules import the library only when they run."""
 

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import threading
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -35,6 +36,7 @@ class Engine:
         exec(compile(source, SPEC_FILE, "exec"), names)
         self._spec: Callable[[Api], object] = names["spec"]
         self._json = names.get("FORMAT") == "json"
+        self._latest = threading.local()
 
     def validate(self, texts: list[str], strict: bool) -> list[str | None]:
         """For each text, None if it is legal, else where and why not."""
@@ -85,7 +87,10 @@ class Engine:
 
     def simpler(self, text: str, start: int, count: int) -> list[tuple[int, str]] | None:
         """Up to `count` simpler inputs with the numbers of their edits, from `start` on; None if it is illegal."""
-        draft = self._draft(text)
+        # A shrinker asks about the same input many times. Each thread edits a draft of its own.
+        if getattr(self._latest, "text", None) != text:
+            self._latest.text, self._latest.draft = text, self._draft(text)
+        draft = self._latest.draft
         if draft is None:
             return None
         found: dict[str, int] = {}

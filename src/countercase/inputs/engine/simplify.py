@@ -21,7 +21,7 @@ def simplifications(draft: Draft) -> Iterator[Edit]:
 
 def spans_to_keep(length: int) -> Iterator[tuple[Span, ...]]:
     """Ways to keep a part of a sequence: a short end, then all but one of ever smaller pieces."""
-    for size in (1, 4, 64, 1024):
+    for size in (1, 32):
         if size < length // 2:
             yield ((0, size),)
             yield ((length - size, length),)
@@ -53,6 +53,7 @@ def smaller_integers(value: int, target: int) -> Iterator[int]:
     steps = itertools.chain(
         (target + sign * step for step in (0, 1, 2, 3, 4, 5) if step < distance),
         (-value,) if value < 0 else (),
+        (sign * near for near in _near_powers_of_two(abs(value))),
         (target + sign * 10**place for place in places if 10**place < distance),
         (
             sign * parse_integer(kept(digits, spans) or "0")
@@ -67,6 +68,14 @@ def smaller_integers(value: int, target: int) -> Iterator[int]:
         if step not in seen:
             seen.add(step)
             yield step
+
+
+def _near_powers_of_two(value: int) -> Iterator[int]:
+    """Failures cluster there, in ranges too ragged for a halving search."""
+    offset = min((value - (1 << value.bit_length() - shift) for shift in (0, 1) if value), key=abs, default=0)
+    like_it = ((1 << bits) + offset for bits in range(3, min(value.bit_length(), 64)) if abs(offset) <= 1)
+    edges = ((1 << bits) + past for bits in (31, 32, 53, 63) for past in (0, 1))
+    return (near for near in itertools.chain(like_it, edges) if near < value)
 
 
 def _drop_items(draft: Draft) -> Iterator[Edit]:

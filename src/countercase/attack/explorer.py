@@ -1,0 +1,98 @@
+"""Shares a search between the strategies.
+
+Work is counted in inputs and bytes, not seconds, so that a seed gives the same inputs on a fast and a slow machine.
+"""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from countercase.attack.arena import Arena
+from countercase.attack.behaviour import Seen
+from countercase.attack.case import Case
+from countercase.attack.hints import hash_attacks_on, hints_for
+from countercase.attack.strategies import Memory, Strategy, strategies_for
+from countercase.inputs.engine.engine import simplicity
+from countercase.problem.model import Program
+
+_BYTES_PER_RUN = 1200
+"""An input this much longer costs about as much as one more run."""
+_RUNS_PER_STALL = 150
+_TURNS_BEFORE_LARGE = 12
+_BARREN_TURNS = 12
+"""A strategy that brings no untried input this many times running has nothing left."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    strategy: Strategy
+    cases: list[Case]
+
+
+@dataclass
+class _Account:
+    spent: float = 0.0
+    novelty: float = 0.0
+    """A moving average of whether its batches showed a new behaviour."""
+    barren: int = 0
+
+
+class Explorer:
+    def __init__(self, arena: Arena, programs: Sequence[Program], seed: int, batch_size: int) -> None:
+        self._arena, self._rng, self._batch_size = arena, random.Random(seed), batch_size
+        self._memory = Memory()
+        hints = hints_for(arena.problem, [*programs, *arena.oracle.programs[:1]])
+        strategies = strategies_for(arena, hints, self._memory, hash_attacks_on(programs))
+        head_start = _TURNS_BEFORE_LARGE * batch_size / max(1, sum(strategy.weight for strategy in strategies))
+        self._accounts = {strategy: _Account(head_start * strategy.patient) for strategy in strategies}
+        self._tried: set[int] = set()
+        self.counts = Counter[str]()
+
+    def next_batch(self) -> Batch | None:
+        """Untried inputs, smallest first, perhaps none; None when every strategy is spent."""
+        live = [s for s, account in self._accounts.items() if s.weight and account.barren < _BARREN_TURNS]
+        if not live:
+            return None
+        strategy = min(live, key=lambda s: self._accounts[s].spent)
+        drawn = strategy.draw(self._batch_size, self._rng)
+        cases = list({case.data: case for case in drawn if hash(case.data) not in self._tried}.values())
+        self._charge(strategy, 2 + len(drawn) / 4 + sum(len(case.data) for case in drawn) / _BYTES_PER_RUN)
+        cases = self._legal(strategy, sorted(cases, key=lambda case: simplicity(case.data)))
+        account = self._accounts[strategy]
+        account.barren = 0 if cases else account.barren + 1
+        return Batch(strategy, cases)
+
+    def learn(self, strategy: Strategy | None, seen: Sequence[Seen]) -> None:
+        """Take in results. No strategy means the problem's own tests, or the user's inputs."""
+        self._tried.update(hash(one.case.data) for one in seen)
+        novel = [self._memory.add(one) for one in seen]
+        if strategy is None:
+            return
+        strategy.learn(seen)
+        self.counts[strategy.name] += len(seen)
+        account = self._accounts[strategy]
+        account.novelty = 0.7 * account.novelty + 0.3 * any(novel)
+        # Largest inputs that are a few bytes long are still slow to run.
+        each = 10 if strategy.patient else 1
+        self._charge(strategy, each * len(seen) + _RUNS_PER_STALL * sum(one.stalled for one in seen))
+
+    def _charge(self, strategy: Strategy, work: float) -> None:
+        account = self._accounts[strategy]
+        account.spent += work / ((strategy.weight or 1) * (1 + 2 * account.novelty))
+
+    def _legal(self, strategy: Strategy, cases: list[Case]) -> list[Case]:
+        """Inputs from a complete spec are checked only if they break something, which saves a run for each."""
+        spec = self._arena.spec
+        if not self._arena.problem.validators or (spec and spec.complete):
+            return cases
+        legs = self._arena.legality([case.data for case in cases])
+        refused = [case for case, leg in zip(cases, legs, strict=True) if leg.strength == "refuted"]
+        self._tried.update(hash(case.data) for case in refused)
+        self._charge(strategy, len(refused))
+        return [case for case in cases if hash(case.data) not in self._tried]
+
+
+def batch_size_for(seconds: float) -> int:
+    """For programs that take this long on a sample. The steps are coarse, so that noise seldom moves one."""
+    return 48 if seconds < 0.02 else 8 if seconds < 0.2 else 2

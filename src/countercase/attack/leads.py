@@ -1,0 +1,166 @@
+"""Signs of a fault that need no oracle. Each is an observer, so a lead shrinks like any other finding."""
+
+import re
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+
+from countercase.attack.arena import Arena
+from countercase.attack.case import Case, Observation, Observer
+from countercase.attack.outcome import Leg
+from countercase.errors import CountercaseError
+from countercase.judging.results import Run
+from countercase.problem.model import Program, Verdict, read_data
+
+_NEEDS_ORACLE = "give a correct program with --ref"
+_SANITIZER = re.compile(r"runtime error: .*|AddressSanitizer: [\w-]+|Error: .*(?:\n[a-z].*)?|Assertion .* failed")
+_SOURCE_LINE = re.compile(r"(?<![\w/.+-])(?:\S*/)?main\.\w+:(\d+)")
+_INTEGER = re.compile(rb"-?\d+")
+_NUMBER = re.compile(rb"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+_MAY_BE_EMPTY = re.compile(r"empty|nothing|blank|each|every|\ball\b|\bif any\b|lines", re.IGNORECASE)
+_BATCHES_BEFORE_CHECKED_BUILD = 8
+
+
+class Leads:
+    def __init__(self, arena: Arena, candidate: Program) -> None:
+        self._arena, self._judge, self._candidate = arena, arena.lenient_judge, candidate
+        self._batches = 0
+        self._checked_build_ready = False
+        problem = arena.problem
+        self._one_answer = not (problem.comparison.many_answers or problem.checker or problem.interactor)
+
+    def follow(self, passed: Sequence[Observation], deadline: float) -> Iterator[tuple[Observation, Observer]]:
+        """Look again at some runs in which nothing was found."""
+        self._batches += 1
+        if self._batches == _BATCHES_BEFORE_CHECKED_BUILD and self._judge.runner.has_checked_build(self._candidate):
+            threading.Thread(target=self._build_checked, daemon=True).start()
+        unjudged = [one for one in passed if not one.compared]
+        cases = [one.case for one in unjudged]
+        looks: list[tuple[Observer, list[Case]]] = [
+            (self.misformatted, [one.case for one in unjudged if self._format_fault(one.run)][:1])
+        ]
+        if self._checked_build_ready:
+            looks.append((self.checked, [one.case for one in passed[::-6]]))
+        if self._one_answer and self._batches % 4 == 0:
+            looks += [(self.unsteady, cases[-2:]), (self.leaky, cases[-2:])]
+        for observe, chosen in looks:
+            yield from ((one, observe) for one in (observe(chosen, deadline) if chosen else ()) if one.wrong)
+
+    def _build_checked(self) -> None:
+        # The search may end, and close the runner, before the compiler does.
+        with suppress(CountercaseError):
+            self._checked_build_ready = self._judge.runner.build(self._candidate, checked=True).error is None
+
+    def _runs(self, cases: Sequence[Case], deadline: float | None, *, checked: bool = False) -> list[Run]:
+        return self._judge.run_many(self._candidate, [case.data for case in cases], checked=checked, deadline=deadline)
+
+    def checked(self, cases: Sequence[Case], deadline: float | None) -> list[Observation]:
+        """The sanitizers' complaints, and answers that change with the build."""
+        observations = []
+        for case, run, checked in zip(
+            cases, self._runs(cases, deadline), self._runs(cases, deadline, checked=True), strict=False
+        ):
+            if checked.failure == Verdict.RE and (complaint := sanitizer_complaint(checked.stderr, self._candidate)):
+                remedy = "fix that line: it may pass here and fail on the judge"
+                leg = Leg("weak", f"a checked build reports {complaint}", remedy)
+                observations.append(Observation(case, run, verdict=Verdict.RE, wrong=leg, kind="checked"))
+            else:
+                observations.append(self._compared(case, run, checked, "its answer changes with the compiler's flags"))
+        return observations
+
+    def unsteady(self, cases: Sequence[Case], deadline: float | None) -> list[Observation]:
+        return [
+            self._compared(
+                case, run, self._judge.run(self._candidate, case.data, fresh=True), "its answer changes from run to run"
+            )
+            for case, run in zip(cases[:4], self._runs(cases[:4], deadline), strict=False)
+        ]
+
+    def leaky(self, cases: Sequence[Case], deadline: float | None) -> list[Observation]:
+        """State that one test case leaves for the next."""
+        spec, observations = self._arena.spec, []
+        for case, run in zip(cases, self._runs(cases, deadline) if spec and spec.has_cases else (), strict=False):
+            assert spec
+            singles = spec.split(case.data) if len(case.data) < 5000 else []
+            alone = self._runs(list(map(Case, singles)), deadline)
+            outputs = [read_data(single.output) for single in alone]
+            numbered = any(output.lstrip()[:4].lower() in (b"case", b"test", b"scen", b"data") for output in outputs)
+            if len(singles) < 2 or len(alone) < len(singles) or numbered or any(single.failure for single in alone):
+                observations.append(Observation(case, run))
+                continue
+            reason = "its answer to a test case changes when that case stands alone"
+            observations.append(self._compared(case, run, replace(run, output=b"\n".join(outputs)), reason))
+        return observations or [Observation(case, Run(None, b"")) for case in cases]
+
+    def misformatted(self, cases: Sequence[Case], deadline: float | None) -> list[Observation]:
+        return [
+            _suspected(case, run, fault, "format") if (fault := self._format_fault(run)) else Observation(case, run)
+            for case, run in zip(cases, self._runs(cases, deadline), strict=False)
+        ]
+
+    def _compared(self, case: Case, run: Run, other: Run, reason: str) -> Observation:
+        if run.failure or other.failure or not self._one_answer or self._judge.same(run.output, other.output):
+            return Observation(case, run)
+        other_answer = " ".join(read_data(other.output)[:60].decode(errors="replace").split())
+        return _suspected(case, run, f"{reason}: it also prints {other_answer!r}", reason)
+
+    @cached_property
+    def _sample_tokens(self) -> list[list[bytes]]:
+        problem = self._arena.problem
+        plain = not (problem.interactor or problem.function)
+        return [read_data(test.answer).split() for test in problem.samples if test.answer is not None and plain]
+
+    def _format_fault(self, run: Run) -> str | None:
+        """Output unlike anything that the samples show or the statement names."""
+        if run.failure or not isinstance(run.output, bytes) or not self._sample_tokens or not all(self._sample_tokens):
+            return None
+        tokens, statement = run.output[:2000].split()[:50], self._arena.problem.statement
+        if not tokens:
+            may_be_empty = _MAY_BE_EMPTY.search(statement.sections.get("output", "each"))
+            return None if may_be_empty else "it prints nothing, and the statement asks for an answer"
+        if self._expected_numbers is None:
+            return None
+        for token in tokens:
+            if not self._expected_numbers.fullmatch(token) and token.lower() not in self._statement_words:
+                return f"it prints {token[:40].decode(errors='replace')!r}, which the statement does not allow"
+        return None
+
+    @cached_property
+    def _statement_words(self) -> set[bytes]:
+        sections = self._arena.problem.statement.sections
+        text = " ".join(sections.get(name, "") for name in ("story", "output")).lower().encode()
+        return {*re.findall(rb"[\w-]+", text), *re.findall(rb"""[^\s"'`{}$]+""", text), *text.split()}
+
+    @cached_property
+    def _expected_numbers(self) -> re.Pattern[bytes] | None:
+        """The form of the answers' numbers; None unless the sample answers are numbers and the statement's words."""
+        problem = self._arena.problem
+        tokens = [token for answer in self._sample_tokens for token in answer]
+        words = [token for token in tokens if not _NUMBER.fullmatch(token)]
+        about_text = re.search(
+            r"string|letter|character|word|name|digit", problem.statement.sections.get("output", "word")
+        )
+        if about_text or any(len(word) < 2 or word.lower() not in self._statement_words for word in words):
+            return None
+        inexact = problem.comparison.absolute_tolerance or problem.comparison.relative_tolerance
+        return _NUMBER if inexact or any(b"." in token for token in tokens) else _INTEGER
+
+
+def _suspected(case: Case, run: Run, reason: str, kind: str) -> Observation:
+    return Observation(case, run, verdict=Verdict.WA, wrong=Leg("weak", reason, _NEEDS_ORACLE), kind=kind)
+
+
+def sanitizer_complaint(stderr: str, program: Program) -> str | None:
+    found = _SANITIZER.search(stderr)
+    if not found:
+        return None
+    complaint = " ".join(re.sub(r"^(?:runtime error|Error): ", "", found[0]).split())[:200]
+    line = _SOURCE_LINE.search(stderr)
+    return f"{complaint}, at {quoted_line(program, int(line[1]))}" if line else complaint
+
+
+def quoted_line(program: Program, number: int) -> str:
+    text = "".join(program.source.split("\n")[number - 1 : number]).strip()[:120]
+    return f"line {number}: {text}" if text else f"line {number}"

@@ -1,0 +1,161 @@
+"""What a pool of programs does on shared inputs: who agrees with whom, and who is proven wrong."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+
+from countercase.attack.arena import Arena
+from countercase.attack.behaviour import Seen
+from countercase.attack.case import Case
+from countercase.attack.oracle import NO_ANSWER, Answer
+from countercase.attack.trial import denies_solution, patience_for
+from countercase.inputs.engine.engine import simplicity
+from countercase.judging.results import Run
+from countercase.problem.model import Data, Program, Verdict
+
+FAILED = -1
+Split = tuple[int | None, ...]
+"""For each program, the number of its answer among the different ones; FAILED; or None if it gave none in time."""
+
+_MOST_STALLS = 2
+_CLEARLY_QUICKER = 3
+
+
+@dataclass(frozen=True)
+class Disproof:
+    verdict: Verdict
+    reason: str
+    input: bytes | None
+
+
+class Matrix:
+    def __init__(self, arena: Arena, programs: Sequence[Program]) -> None:
+        self.arena, self.programs = arena, programs
+        self.splits = Counter[Split]()
+        self.examples: dict[Split, Case] = {}
+        """The smallest input for each split."""
+        self.disproofs: dict[int, Disproof] = {}
+        self.slow_on: dict[int, Case] = {}
+        """Programs that outran a short wait on an input that a rival answered quickly."""
+        self.longest = [0.0] * len(programs)
+        self.inputs = self.compared = 0
+        self._stalls = Counter[int]()
+        self._judge = arena.lenient_judge
+
+    def add(
+        self, cases: Sequence[Case], members: Sequence[int], deadline: float, *, patient: bool, usual: float
+    ) -> list[Seen]:
+        """Run these programs on the cases. `usual` is how long the slowest of them takes on a sample."""
+        inputs = [case.data for case in cases]
+        seconds = min(self.arena.problem.limits.time, max(patience_for(inputs, patient), 3 * usual))
+        members = [index for index in members if self._stalls[index] < (1 if patient else _MOST_STALLS)]
+        columns = dict(
+            zip(members, self.for_each(members, lambda i: self._runs(i, inputs, seconds, deadline)), strict=True)
+        )
+        answers = self.arena.oracle.answers(inputs, seconds, deadline) if self.arena.has_oracle else None
+        seen = []
+        for row, case in enumerate(cases):
+            runs = {index: column[row] for index, column in columns.items() if row < len(column)}
+            if runs:
+                seen.append(self._record(case, runs, answers[row] if answers else NO_ANSWER))
+        return seen
+
+    def for_each(self, members: Sequence[int], work: Callable[[int], list[Run]]) -> list[list[Run]]:
+        threads = ThreadPoolExecutor(self._judge.runner.jobs)
+        try:
+            return list(threads.map(work, members))
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+
+    def settle_slow(self, index: int, deadline: float) -> list[Run]:
+        """Give a slow program the whole time limit; nothing changes if the deadline comes first."""
+        case = self.slow_on[index]
+        runs = self._judge.run_many(self.programs[index], [case.data], deadline=deadline)
+        for run in runs:
+            self.longest[index] = max(self.longest[index], run.time)
+            if not run.failure:
+                del self.slow_on[index]
+                self._stalls[index] -= 1
+            elif self._is_legal(case) and "time" not in self.arena.problem.limits.defaulted:
+                self.disproofs.setdefault(index, Disproof(run.failure, run.detail, case.data))
+        return runs
+
+    def agree(self, a: Data, b: Data) -> bool:
+        problem = self.arena.problem
+        if a == b or problem.interactor:
+            return True
+        if problem.comparison.many_answers or problem.checker:
+            return _headline(a) == _headline(b)
+        return self._judge.same(a, b)
+
+    def _runs(self, index: int, inputs: list[bytes], seconds: float, deadline: float) -> list[Run]:
+        limits, runs = replace(self.arena.problem.limits, time=seconds), list[Run]()
+        while len(runs) < len(inputs):
+            more = self._judge.run_many(
+                self.programs[index], inputs[len(runs) :], limits=limits, deadline=deadline, until_failure=True
+            )
+            runs += more
+            if not more or more[-1].failure in (None, Verdict.TLE, Verdict.MLE):
+                break
+        return runs
+
+    def _record(self, case: Case, runs: dict[int, Run], answer: Answer) -> Seen:
+        finished = {index: run for index, run in runs.items() if not run.failure}
+        outputs: list[Data] = []
+        cells: dict[int, int] = {index: FAILED for index, run in runs.items() if run.failure not in (None, Verdict.TLE)}
+        for index, run in finished.items():
+            self.longest[index] = max(self.longest[index], run.time)
+            cells[index] = next((n for n, other in enumerate(outputs) if self.agree(other, run.output)), len(outputs))
+            outputs[cells[index] : cells[index] + 1] = outputs[cells[index] : cells[index] + 1] or [run.output]
+        self.inputs += 1
+        self.compared += answer.output is not None and answer.trusted
+        split = tuple(map(cells.get, range(len(self.programs))))
+        # An input on which every program fails separates none, and may well be illegal.
+        if finished:
+            self._note_stalls(case, runs, min(run.time for run in finished.values()))
+            self._disprove(case, runs, answer)
+            if len(set(cells.values())) > 1:
+                self._count(split, case)
+        stalled = any(run.failure == Verdict.TLE for run in runs.values())
+        strain = max(run.time for run in runs.values()) / self.arena.problem.limits.time
+        output = outputs[0] if outputs and answer.output is None else answer.output
+        return Seen(case, output, strain, stalled, split if split in self.splits else None)
+
+    def _count(self, split: Split, case: Case) -> None:
+        known = self.examples.get(split)
+        if known is None or simplicity(case.data) < simplicity(known.data):
+            if self.arena.legality([case.data])[0].strength == "refuted":
+                return
+            self.examples[split] = case
+        self.splits[split] += 1
+
+    def _note_stalls(self, case: Case, runs: dict[int, Run], quickest: float) -> None:
+        for index, run in runs.items():
+            if run.failure == Verdict.TLE:
+                self.longest[index] = max(self.longest[index], run.time)
+                if run.time > _CLEARLY_QUICKER * quickest:
+                    self._stalls[index] += 1
+                    self.slow_on.setdefault(index, case)
+
+    def _disprove(self, case: Case, runs: dict[int, Run], answer: Answer) -> None:
+        standing = {
+            index: run for index, run in runs.items() if index not in self.disproofs and run.failure != Verdict.TLE
+        }
+        expected = answer.output if answer.trusted else None
+        rulings = self._judge.rule_many(
+            [case.data] * len(standing), [expected] * len(standing), list(standing.values())
+        )
+        failed = {index: r for index, r in zip(standing, rulings, strict=True) if r.verdict != Verdict.AC and r.certain}
+        if failed and self._is_legal(case):
+            self.disproofs |= {index: Disproof(r.verdict, r.message, case.data) for index, r in failed.items()}
+
+    def _is_legal(self, case: Case) -> bool:
+        return self.arena.can_prove_legal and self.arena.legality([case.data])[0].strength == "proven"
+
+
+def _headline(output: Data) -> object:
+    """What right answers still share where many are right: whether there is one, and a count or cost that opens it."""
+    lines = output.split(b"\n", 1) if isinstance(output, bytes) else []
+    opens_with_figure = len(lines) == 2 and lines[1].strip() and len(lines[0].split()) == 1
+    return denies_solution(output), opens_with_figure and lines[0].strip().lower()

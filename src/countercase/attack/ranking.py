@@ -1,0 +1,216 @@
+"""Ranking a pool of programs by what shared inputs show."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from countercase.attack.arena import Arena
+from countercase.attack.case import Case, Observation
+from countercase.attack.explorer import Explorer, batch_size_for
+from countercase.attack.likeness import Votes
+from countercase.attack.matrix import FAILED, Disproof, Matrix, Split
+from countercase.attack.outcome import Leg
+from countercase.attack.shrinking import Shrinker
+from countercase.inputs.engine.engine import simplicity
+from countercase.judging.results import Run
+from countercase.problem.model import Program, Verdict, read_data
+from countercase.progress import Progress, silent
+
+_SEARCH_SHARE = 0.9
+"""The rest of the budget shrinks the inputs that separate the winner from its rivals."""
+_RUNS_PER_BATCH = 400
+_CONTENDERS = 8
+"""Large inputs are dear, so only the leaders run on them."""
+
+
+@dataclass(frozen=True)
+class Separator:
+    rival: int
+    input: bytes
+    winner_output: bytes
+    rival_output: bytes
+    rival_failure: Verdict | None
+
+
+@dataclass(frozen=True)
+class Ranking:
+    order: list[int]
+    groups: list[list[int]]
+    """Programs that no input told apart, best first."""
+    votes: list[float]
+    """For each group, how many independent programs it amounts to."""
+    separators: list[Separator]
+    matrix: Matrix
+
+
+def rank(
+    arena: Arena,
+    programs: Sequence[Program],
+    *,
+    budget: float,
+    seed: int = 0,
+    progress: Progress = silent,
+    head_count: Sequence[int] | None = None,
+) -> Ranking:
+    """The programs must be distinct.
+
+    `head_count` asks for the baseline: it says how many copies each stands for, and the largest group simply wins.
+    """
+    pool = _Pool(arena, programs, progress)
+    began = time.monotonic()
+    pool.search(seed, began + budget * _SEARCH_SHARE)
+    groups = pool.groups()
+    if head_count:
+        groups.sort(key=lambda group: (-pool.samples_passed[group[0]], -sum(head_count[i] for i in group), min(group)))
+        groups = list(map(sorted, groups))
+    order = [index for group in groups for index in group] if head_count else pool.order()
+    separators = pool.separators(order[0], [group[0] for group in groups[1:]], began + budget)
+    return Ranking(order, groups, list(map(pool.votes.weight, groups)), separators, pool.matrix)
+
+
+def try_samples(matrix: Matrix) -> list[int]:
+    """How many samples each program passes. Those that fail one are disproved."""
+    judge, samples = matrix.arena.judge, matrix.arena.problem.samples
+    passed = [0] * len(matrix.programs)
+
+    def judged(index: int) -> list[Run]:
+        program = matrix.programs[index]
+        if judge.runner.build(program).error is not None:
+            matrix.disproofs[index], passed[index] = Disproof(Verdict.CE, "it does not compile", None), -1
+            return []
+        for test in samples:
+            [ruling] = judge.test(program, [test])
+            matrix.longest[index] = max(matrix.longest[index], ruling.run.time)
+            if ruling.verdict == Verdict.AC or not ruling.certain:
+                passed[index] += 1
+                continue
+            reason = f"it fails {test.name}: {ruling.message}"
+            matrix.disproofs.setdefault(index, Disproof(ruling.verdict, reason, read_data(test.input)))
+            if ruling.verdict == Verdict.TLE:
+                break
+        return []
+
+    matrix.for_each(range(len(matrix.programs)), judged)
+    return passed
+
+
+class _Pool:
+    def __init__(self, arena: Arena, programs: Sequence[Program], progress: Progress) -> None:
+        self.matrix, self.votes, self._progress = Matrix(arena, programs), Votes(programs), progress
+        progress(f"Running {len(programs)} programs on the samples")
+        self.samples_passed = try_samples(self.matrix)
+        best = max(self.samples_passed)
+        self._entrants = [index for index, passed in enumerate(self.samples_passed) if passed == best]
+
+    def search(self, seed: int, deadline: float) -> None:
+        matrix, entrants = self.matrix, self._entrants
+        usual = sorted(matrix.longest[index] for index in entrants)[-1]
+        typical = sum(matrix.longest[index] for index in entrants) / len(entrants)
+        size = max(2, min(batch_size_for(typical), _RUNS_PER_BATCH // len(entrants)))
+        explorer = Explorer(matrix.arena, [matrix.programs[index] for index in entrants[:8]], seed, size)
+        samples = [Case(read_data(test.input)) for test in matrix.arena.problem.samples]
+        explorer.learn(None, matrix.add(samples, entrants[:1], deadline, patient=False, usual=usual))
+        while time.monotonic() < deadline and len(self._standing()) > 1 and (batch := explorer.next_batch()):
+            self._progress(f"{matrix.inputs:,} inputs tried; {len(self._standing())} programs stand")
+            patient = batch.strategy.patient
+            # A program that crashes elsewhere is still a witness to what the answer is here.
+            members = self._contenders() if patient else entrants
+            explorer.learn(batch.strategy, matrix.add(batch.cases, members, deadline, patient=patient, usual=usual))
+            if doubted := self._slow_leaders():
+                matrix.for_each(doubted[: matrix.arena.judge.runner.jobs], lambda i: matrix.settle_slow(i, deadline))
+
+    def _standing(self) -> list[int]:
+        return [index for index in self._entrants if index not in self.matrix.disproofs]
+
+    def _contenders(self) -> list[int]:
+        return [index for index in self.order() if index in self._standing()][:_CONTENDERS]
+
+    def _slow_leaders(self) -> list[int]:
+        """Slow programs that agreement prefers to every quick one: only they are worth a full time limit."""
+        slow = [index for index in self._standing() if index in self.matrix.slow_on]
+        if not slow:
+            return []
+        support = self._support()
+        best_quick = max((support[index] for index in self._standing() if index not in slow), default=None)
+        return [index for index in slow if best_quick is None or support[index] > best_quick]
+
+    def _support(self) -> list[tuple[float, float]]:
+        """For each program, its worst margin in any split, then the sum of the votes against it."""
+        worst, against = [0.0] * len(self.matrix.programs), [0.0] * len(self.matrix.programs)
+        contested: set[int] = set()
+        for split in self.matrix.splits:
+            sides = _sides(split)
+            weights = {answer: 0.0 if answer == FAILED else self.votes.weight(side) for answer, side in sides.items()}
+            for answer, side in sides.items():
+                rival = max(weight for other, weight in weights.items() if other != answer)
+                for index in side:
+                    margin = weights[answer] - rival
+                    worst[index] = min(worst[index], margin) if index in contested else margin
+                    against[index] += max(0.0, -margin)
+                contested.update(side)
+        return [(round(margin, 6), -round(votes, 6)) for margin, votes in zip(worst, against, strict=True)]
+
+    def order(self) -> list[int]:
+        matrix, support = self.matrix, self._support()
+
+        def merit(index: int) -> tuple[object, ...]:
+            sound = index not in matrix.disproofs, index not in matrix.slow_on
+            return self.samples_passed[index], sound, support[index], -matrix.longest[index]
+
+        return sorted(range(len(matrix.programs)), key=merit, reverse=True)
+
+    def groups(self) -> list[list[int]]:
+        groups: list[list[int]] = []
+        for index in self.order():
+            home = next((group for group in groups if not self._told_apart(group[0], index)), None)
+            if home:
+                home.append(index)
+            else:
+                groups.append([index])
+        return groups
+
+    def _told_apart(self, a: int, b: int) -> bool:
+        disproofs, outside = self.matrix.disproofs, a not in self._entrants or b not in self._entrants
+        return outside or (a in disproofs) != (b in disproofs) or bool(self._splits_between(a, b))
+
+    def _splits_between(self, a: int, b: int) -> list[Split]:
+        return [split for split in self.matrix.splits if split[a] != split[b] and None not in (split[a], split[b])]
+
+    def separators(self, winner: int, rivals: list[int], deadline: float) -> list[Separator]:
+        found = []
+        for position, rival in enumerate(rivals):
+            cases = [self.matrix.examples[split] for split in self._splits_between(winner, rival)]
+            if cases:
+                share = time.monotonic() + (deadline - time.monotonic()) / (len(rivals) - position)
+                found.append(self._separator(winner, rival, min(cases, key=lambda c: simplicity(c.data)), share))
+        return found
+
+    def _separator(self, winner: int, rival: int, case: Case, deadline: float) -> Separator:
+        judge, programs = self.matrix.arena.lenient_judge, self.matrix.programs
+        differs = Leg("weak", "the two differ")
+
+        def observe(cases: Sequence[Case], until: float | None) -> list[Observation]:
+            ours, theirs = (
+                judge.run_many(programs[i], [c.data for c in cases], deadline=until) for i in (winner, rival)
+            )
+            return [
+                Observation(
+                    one,
+                    b,
+                    wrong=None if a.failure or (not b.failure and self.matrix.agree(a.output, b.output)) else differs,
+                )
+                for one, a, b in zip(cases, ours, theirs, strict=False)
+            ]
+
+        start = Observation(case, Run(None, b""), wrong=differs)
+        data = Shrinker(self.matrix.arena, start, observe, deadline, silent).shrink().observation.case.data
+        ours, theirs = judge.run(programs[winner], data), judge.run(programs[rival], data)
+        return Separator(rival, data, read_data(ours.output), read_data(theirs.output), theirs.failure)
+
+
+def _sides(split: Split) -> dict[int, list[int]]:
+    sides: dict[int, list[int]] = {}
+    for index, answer in enumerate(split):
+        if answer is not None:
+            sides.setdefault(answer, []).append(index)
+    return sides

@@ -1,0 +1,145 @@
+"""The search for an input that breaks one candidate."""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from countercase.attack.arena import Arena
+from countercase.attack.behaviour import Seen
+from countercase.attack.case import Case, Observation, Observer
+from countercase.attack.evidence import SHRINK_SECONDS, as_case, compile_error, conclude
+from countercase.attack.explorer import Explorer, batch_size_for
+from countercase.attack.leads import Leads
+from countercase.attack.outcome import Outcome
+from countercase.attack.trial import Trial
+from countercase.problem.model import Program, Verdict, read_data
+from countercase.progress import Progress, silent
+
+
+def attack(
+    arena: Arena,
+    candidate: Program,
+    *,
+    budget: float,
+    seed: int = 0,
+    start: Sequence[bytes] = (),
+    progress: Progress = silent,
+) -> Outcome:
+    """Try the `start` inputs and the problem's tests, then search for `budget` seconds."""
+    progress(f"Building {candidate.name}")
+    return compile_error(arena, candidate) or _Search(arena, candidate, budget, progress).run(seed, start)
+
+
+@dataclass(frozen=True)
+class _Suspicion:
+    observation: Observation
+    lead: Observer | None
+    rank: tuple[bool, bool, int]
+
+
+class _Search:
+    def __init__(self, arena: Arena, candidate: Program, budget: float, progress: Progress) -> None:
+        self._arena, self._budget, self._progress = arena, budget, progress
+        self._trial, self._leads = Trial(arena, candidate), Leads(arena, candidate)
+        self._tried, self._compared = Counter[str](), 0
+        self._suspicion: _Suspicion | None = None
+        self._unsteady: Outcome | None = None
+        self._outcome: Outcome | None = None
+
+    def run(self, seed: int, start: Sequence[bytes]) -> Outcome:
+        arena = self._arena
+        slowest = arena.oracle.sample_time
+        seen = self._try_all("given inputs", [as_case(arena, data) for data in start])
+        samples = self._try_all("samples", [Case(read_data(test.input)) for test in arena.problem.samples])
+        for test in arena.problem.tests:
+            if not test.sample:
+                seen += self._try_all("the problem's tests", [Case(read_data(test.input))])
+        if not self._outcome:
+            slowest = max([slowest, *(observation.run.time for observation in samples)])
+            explorer = Explorer(arena, [self._trial.candidate], seed, batch_size_for(slowest))
+            explorer.learn(None, list(map(self._seen, samples + seen)))
+            self._explore(explorer)
+        outcome = self._outcome or self._unsteady or self._best_suspicion() or self._survival()
+        return replace(outcome, runs=self._tried.total(), compared=self._compared, tried=dict(+self._tried))
+
+    def _explore(self, explorer: Explorer) -> None:
+        deadline = time.monotonic() + self._budget
+        while not self._outcome and time.monotonic() < deadline and (batch := explorer.next_batch()):
+            name = batch.strategy.name
+            self._progress(f"Searching: {self._tried.total():,} inputs tried; now {name}")
+            observations = self._try(name, batch.cases, deadline, batch.strategy.patient)
+            explorer.learn(batch.strategy, list(map(self._seen, observations)))
+            if not self._outcome and not self._suspicion:
+                for observation, lead in self._leads.follow([one for one in observations if not one.wrong], deadline):
+                    self._weigh(observation, lead)
+
+    def _try_all(self, name: str, cases: list[Case]) -> list[Observation]:
+        """The observations worth learning from: large inputs are let go."""
+        observations: list[Observation] = []
+        while len(observations) < len(cases) and not self._outcome:
+            observations += self._try(name, cases[len(observations) :], None, patient=True)
+        return [observation for observation in observations if len(observation.case.data) < 100_000]
+
+    def _try(self, name: str, cases: list[Case], deadline: float | None, patient: bool) -> list[Observation]:
+        observations = self._trial.observe(cases, deadline, patient=patient)
+        for index, observation in enumerate(observations):
+            if observation.verdict == Verdict.TLE and self._may_be_legal(observation):
+                self._progress(f"Timing a slow run on {len(observation.case.data):,} bytes")
+                observations[index] = observation = self._trial.settle(observation.case)
+            self._tried[name] += 1
+            self._compared += observation.compared
+            if observation.wrong:
+                self._weigh(observation, None)
+            if self._outcome:
+                break
+        return observations
+
+    def _may_be_legal(self, observation: Observation) -> bool:
+        """Asked before a whole time limit is spent on an input."""
+        data, arena = observation.case.data, self._arena
+        strength = arena.legality([data])[0].strength if arena.problem.validators or len(data) < 100_000 else "proven"
+        return strength != "refuted"
+
+    def _weigh(self, observation: Observation, lead: Observer | None) -> None:
+        arena = self._arena
+        [legal] = arena.legality([observation.case.data])
+        proven_legal = legal.strength == "proven"
+        # With nothing to vouch for an input, a reference that fails on it says that it is illegal.
+        if legal.strength == "refuted" or (not proven_legal and observation.answer.failure == Verdict.RE):
+            return
+        if observation.proven_wrong and (proven_legal or not arena.can_prove_legal):
+            outcome = self._concluded(observation, lead)
+            assert outcome.counterexample
+            if outcome.counterexample.wrong.strength == "proven" or self._unsteady:
+                self._outcome = outcome
+            else:
+                self._unsteady = outcome
+            return
+        rank = (observation.proven_wrong, proven_legal, -len(observation.case.data))
+        if not self._suspicion or rank > self._suspicion.rank:
+            self._suspicion = _Suspicion(observation, lead, rank)
+
+    def _concluded(self, observation: Observation, lead: Observer | None) -> Outcome:
+        seconds = max(self._budget, SHRINK_SECONDS)
+        return conclude(self._trial, observation, lead, shrink_seconds=seconds, progress=self._progress)
+
+    def _best_suspicion(self) -> Outcome | None:
+        return self._concluded(self._suspicion.observation, self._suspicion.lead) if self._suspicion else None
+
+    def _seen(self, observation: Observation) -> Seen:
+        run, answer, limits = observation.run, observation.answer, self._arena.problem.limits
+        output = answer.output if answer.output is not None else None if run.failure or answer.failure else run.output
+        strain = max(run.time / limits.time, run.memory / limits.memory - 0.2)
+        return Seen(observation.case, output, strain, stalled=answer.failure == Verdict.TLE or run.time > 0.2)
+
+    def _survival(self) -> Outcome:
+        problem, total = self._arena.problem, self._tried.total()
+        sentences = [f"No failure in {total:,} inputs. That does not prove the program correct."]
+        if problem.comparison.many_answers and not problem.checker:
+            sentences.append("Many answers are right here, so its answers went unchecked: give a --checker.")
+        elif not self._arena.has_oracle and not problem.interactor:
+            sentences.append("Nothing knew the right answers: give a slow but correct program with --ref.")
+        elif self._compared < total:
+            sentences.append(f"Its answer could be checked on {self._compared:,} of them.")
+        return Outcome("survived", Verdict.AC, "\n".join(sentences))

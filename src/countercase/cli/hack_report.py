@@ -1,0 +1,77 @@
+"""A hack's result on the terminal."""
+
+import shlex
+import sys
+from typing import TYPE_CHECKING
+
+from countercase.cli.blocks import excerpt, print_block, print_notes
+from countercase.cli.shell import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from countercase.commands.hack import HackResult
+    from countercase.commands.hack_package import PackageHackResult
+
+_COLOURS = {"broken": "red", "suspect": "yellow", "survived": "green"}
+
+
+def render(console: "Console", result: "HackResult") -> None:
+    verdict = "" if result.status == "survived" else f" ({result.verdict})"
+    console.print(f"{result.status.upper()}{verdict}", style=f"bold {_COLOURS[result.status]}", end="")
+    console.print(printable(f"  {result.candidate}, after {result.runs:,} inputs in {result.seconds:.1f} s\n"))
+    if result.input is not None:
+        print_block(console, "Input", result.input)
+        if result.expected is not None:
+            print_block(console, "Expected", result.expected)
+        print_block(console, "Actual", result.actual or b"")
+        console.print()
+    console.print(printable(result.diagnosis), soft_wrap=True)
+    if result.legal and result.wrong:
+        console.print()
+        for claim, leg in (("The input is legal", result.legal), ("The run is wrong", result.wrong)):
+            proven = leg.strength == "proven"
+            console.print(f"{claim}{'' if proven else '?'}", style="green" if proven else "yellow", end="")
+            settle = f"\n  To settle it, {leg.remedy}." if leg.remedy else ""
+            console.print(printable(f"{':' if proven else ''} {leg.reason}{settle}"), soft_wrap=True)
+        console.print(printable(f"\nReproduce: {_reproduction(result)}"), soft_wrap=True)
+    elif result.tried:
+        print_notes(console, ["Tried: " + ", ".join(f"{name} {count:,}" for name, count in result.tried.items())])
+    print_notes(console, [*result.notes, *([f"Saved as {result.saved}"] if result.saved else [])])
+
+
+def _reproduction(result: "HackResult") -> str:
+    words, skip = ["countercase"], False
+    for word in sys.argv[1:]:
+        if not skip and word.partition("=")[0] not in ("--input", "--save"):
+            words.append(word)
+        skip = word == "--input"
+    command, data = shlex.join(words), result.input or b""
+    if result.saved or result.kept:
+        return f"{command} --input {shlex.quote(str(result.saved or result.kept))}"
+    escaped = data.decode(errors="replace").replace("\\", "\\\\").replace("\n", "\\n")
+    return f"printf %b {shlex.quote(escaped)} | {command} --input /dev/stdin"
+
+
+def render_package(console: "Console", result: "PackageHackResult") -> None:
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table("Submission", "Promised", "Official tests", "Hack", "Input", box=None)
+    for one in result.submissions:
+        hacked = one.result
+        status = Text(f"skipped: {one.skipped}") if not hacked else Text(hacked.status, _COLOURS[hacked.status])
+        if hacked and hacked.status != "survived":
+            status.append(f" ({hacked.verdict})")
+        shown = excerpt(hacked.input, 2)[:60] if hacked and hacked.input else ""
+        table.add_row(
+            Text(printable(one.name)), "/".join(sorted(one.promised)), one.official or "", status, Text(shown)
+        )
+    console.print(table)
+    missed = [one.result for one in result.submissions if one.missed and one.result]
+    console.print(f"\nThe official tests miss {len(missed)} of the failures found.", style="bold")
+    for hacked in missed:
+        console.print(printable(f"\n{hacked.candidate}: {hacked.diagnosis}"), soft_wrap=True)
+        print_block(console, "Input", hacked.input or b"")
+        print_notes(console, [f"Saved as {hacked.saved}"] if hacked.saved else [])
+    print_notes(console, result.notes)

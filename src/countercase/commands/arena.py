@@ -1,0 +1,70 @@
+"""Assembling an arena from the files that a user names."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+
+from countercase.attack.arena import Arena
+from countercase.commands.workspace import ProgramLike, Workspace, as_program
+from countercase.errors import UserError
+from countercase.judging.judge import Judge
+from countercase.judging.submissions import runnable, with_derived_time_limit
+from countercase.judging.tools import tool_from
+from countercase.problem.load import load_program
+from countercase.problem.model import Program, Verdict
+
+PathLike = str | os.PathLike[str]
+
+_LANGUAGES_BY_SPEED = (".cpp", ".cc", ".c", ".rs", ".java", ".py")
+
+
+def open_arena(
+    workspace: Workspace,
+    *,
+    ref: Sequence[ProgramLike] = (),
+    spec: PathLike | None = None,
+    gen: ProgramLike | None = None,
+    validator: ProgramLike | None = None,
+    checker: ProgramLike | None = None,
+) -> tuple[Arena, list[str]]:
+    """The arena, and notes for the user on what it had to do without."""
+    judge, notes = workspace.judge, []
+    problem = judge.problem
+    if spec is not None:
+        problem = replace(problem, spec_source=load_program(spec).source)
+    if validator is not None:
+        problem = replace(problem, validators=(tool_from(as_program(validator), "validator"),))
+    if checker is not None:
+        problem = replace(problem, checker=tool_from(as_program(checker), "checker"))
+    judge = Judge(problem, judge.runner)
+    try:
+        judge.validate([])
+    except UserError as error:
+        if validator is not None:
+            raise
+        notes.append(f"The spec stands in for the package's validator, because {error}.")
+        judge = Judge(replace(problem, validators=()), judge.runner)
+    references = [as_program(program) for program in ([ref] if isinstance(ref, str | os.PathLike | Program) else ref)]
+    return Arena(judge, references=references, generator=None if gen is None else as_program(gen)), notes
+
+
+def ready_for_attack(arena: Arena, workspace: Workspace, candidates: Sequence[Program] = ()) -> Arena:
+    """With the time limit and the reference that a package implies."""
+    judge = with_derived_time_limit(arena.judge, workspace.progress)
+    references = arena.references or package_reference(judge, candidates)
+    return Arena(judge, references=references, generator=arena.generator)
+
+
+def package_reference(judge: Judge, candidates: Sequence[Program]) -> list[Program]:
+    """The quickest kind of accepted solution that works here and is not itself under attack."""
+    accepted = [one for one in judge.problem.submissions if one.promised == {Verdict.AC}]
+    speed = {suffix: rank for rank, suffix in enumerate(_LANGUAGES_BY_SPEED)}
+    for submission in sorted(accepted, key=lambda one: speed.get(one.program.suffix, len(speed))):
+        try:
+            program = runnable(submission, judge.runner)
+            if submission.program not in candidates and program not in candidates:
+                Arena(judge, references=[program]).oracle.sample_time  # noqa: B018 (it raises if the samples fail)
+                return [program]
+        except UserError:
+            continue
+    return []

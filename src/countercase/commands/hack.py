@@ -1,0 +1,217 @@
+"""`hack`: the smallest legal input that breaks a program."""
+
+import hashlib
+import os
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Unpack
+
+from countercase.attack.arena import Arena
+from countercase.attack.evidence import as_case
+from countercase.attack.outcome import Leg, Outcome, Status
+from countercase.attack.search import attack
+from countercase.cache import cache_folder
+from countercase.commands.arena import PathLike, open_arena, ready_for_attack
+from countercase.commands.workspace import Options, ProblemLike, ProgramLike, Workspace, as_program, open_workspace
+from countercase.errors import UserError
+from countercase.inputs.origin import Origin
+from countercase.inputs.sketch import TEMPLATE
+from countercase.problem.load import load_input
+from countercase.problem.model import Limits, Program, Verdict
+from countercase.problem.save import check_can_save, save_test
+from countercase.problem.statement import HOW_TO_SAVE
+
+if TYPE_CHECKING:
+    from countercase.agents.calls import ToolSet
+    from countercase.agents.transcript import Transcript
+    from countercase.llm.model import Usage
+
+Method = Literal["engine", "arbiter"]
+
+_SHOWN_BYTES = 200
+_KEPT_INPUTS = 20
+
+
+@dataclass(frozen=True)
+class HackResult:
+    status: Status
+    verdict: Verdict
+    diagnosis: str
+    generator: str | None
+    """A stand-alone Python program that prints `input`."""
+    runs: int
+    input: bytes | None
+    expected: bytes | None
+    actual: bytes | None
+    legal: Leg | None
+    wrong: Leg | None
+    compared: int
+    tried: dict[str, int]
+    problem: str
+    candidate: str
+    source: str
+    limits: Limits
+    spec_origin: Origin
+    seconds: float
+    notes: list[str] = field(default_factory=list)
+    saved: Path | None = None
+    kept: Path | None = None
+    """A copy in the cache of an input that is too long to show."""
+    usage: "Usage | None" = None
+    transcripts: "list[Transcript]" = field(default_factory=list)
+    command: str = "hack"
+
+
+def hack(
+    problem: ProblemLike,
+    candidate: ProgramLike,
+    *,
+    ref: Sequence[ProgramLike] = (),
+    input: bytes | PathLike | None = None,
+    spec: PathLike | None = None,
+    gen: ProgramLike | None = None,
+    validator: ProgramLike | None = None,
+    checker: ProgramLike | None = None,
+    save: bool = False,
+    leave_spec: bool = False,
+    method: Method = "engine",
+    tools: "ToolSet" = "published",
+    **options: Unpack[Options],
+) -> HackResult:
+    """Search for a legal input on which the candidate fails, and shrink it.
+
+    `ref` are programs to trust, however slow. `input` is a failing input to start from. `save` adds a proven
+    counterexample to the problem's tests. `leave_spec` writes a starting `spec.py` into the problem's folder if its
+    statement cannot be read. With a `model`, the engine method also uses tools that the model writes, and
+    `method="arbiter"` plays only the published episode, with `tools`.
+    """
+    if method not in ("engine", "arbiter"):
+        raise UserError(f"unknown method {method!r}: choose engine or arbiter")
+    with open_workspace(problem, options) as workspace:
+        program = as_program(candidate)
+        if save:
+            check_can_save(workspace.problem)
+        arena, notes = open_arena(workspace, ref=ref, spec=spec, gen=gen, validator=validator, checker=checker)
+        arena = ready_for_attack(arena, workspace, [program])
+        start = [] if input is None else [_starting_input(arena, input)]
+        result = hack_in(arena, workspace, program, start=start, method=method, tools=tools)
+        if leave_spec and arena.spec_origin in ("samples", "none") and not arena.problem.validators:
+            notes += _left_spec(arena)
+        result = replace(result, notes=result.notes + notes, kept=_kept(result.input))
+        return saved(result, arena) if save else result
+
+
+def hack_in(
+    arena: Arena,
+    workspace: Workspace,
+    program: Program,
+    *,
+    start: Sequence[bytes] = (),
+    method: Method = "engine",
+    tools: "ToolSet" = "published",
+) -> HackResult:
+    began, seed, progress = time.monotonic(), workspace.seed, workspace.progress
+    transcripts: list[Transcript] = []
+    usage = outcome = None
+    # A spec that rejects a sample is the user's to mend, whatever the candidate does.
+    origin = arena.spec_origin
+    if start or (method == "engine" and workspace.model is None):
+        outcome = attack(arena, program, budget=workspace.budget, seed=seed, start=start, progress=progress)
+    if (method == "arbiter" or workspace.model) and not (outcome and outcome.status == "broken"):
+        from countercase.agents.attack import attack_as_published, attack_with_model
+        from countercase.llm.meter import Metered
+
+        model, record = Metered(workspace.required_model("--method arbiter")), transcripts.append
+        if method == "arbiter":
+            outcome = attack_as_published(
+                arena, program, model, tools=tools, seed=seed, progress=progress, record=record
+            )
+        else:
+            outcome = attack_with_model(
+                arena, program, model, budget=workspace.budget, seed=seed, progress=progress, record=record
+            )
+        usage = model.usage
+    assert outcome
+    found = outcome.counterexample
+    return HackResult(
+        status=outcome.status,
+        verdict=outcome.verdict,
+        diagnosis=outcome.diagnosis,
+        generator=found.generator if found else None,
+        runs=outcome.runs,
+        input=found.input if found else None,
+        expected=found.expected if found else None,
+        actual=found.actual if found else None,
+        legal=found.legal if found else None,
+        wrong=found.wrong if found else None,
+        compared=outcome.compared,
+        tried=outcome.tried,
+        problem=arena.problem.name,
+        candidate=program.name,
+        source=program.source,
+        limits=arena.problem.limits,
+        spec_origin=origin,
+        seconds=round(time.monotonic() - began, 2),
+        notes=_notes(arena, outcome, start),
+        usage=usage,
+        transcripts=transcripts,
+    )
+
+
+def saved(result: HackResult, arena: Arena) -> HackResult:
+    """A suspicion is not saved: a wrong test would later condemn a right program."""
+    if result.input is None or result.status == "survived":
+        return result
+    if result.status == "suspect":
+        return replace(result, notes=[*result.notes, "Nothing was saved, because the finding is not proven."])
+    if test := arena.oracle.test_with(result.input):
+        return replace(result, notes=[*result.notes, f"Nothing was saved: the input is already the test {test.name}."])
+    answer = arena.answers([result.input])[0] if result.expected is None else result.expected
+    return replace(result, saved=save_test(arena.problem, result.input, answer))
+
+
+def _left_spec(arena: Arena) -> list[str]:
+    if arena.problem.folder:
+        path = arena.problem.folder / "spec.py"
+        with suppress(OSError), path.open("x", encoding="utf-8") as file:
+            file.write(arena.spec.source if arena.spec else TEMPLATE)
+            return [f"A starting spec is in {path}: finish it, and findings can be proven."]
+    return ["`countercase spec` prints a starting spec: finish it and give it with --spec, and findings can be proven."]
+
+
+def _kept(data: bytes | None) -> Path | None:
+    if data is None or len(data) <= _SHOWN_BYTES:
+        return None
+    folder = cache_folder("counterexamples")
+    for old in sorted(folder.iterdir(), key=os.path.getmtime)[:-_KEPT_INPUTS]:
+        old.unlink(missing_ok=True)
+    path = folder / f"{hashlib.sha256(data).hexdigest()[:12]}.in"
+    path.write_bytes(data)
+    return path
+
+
+def _starting_input(arena: Arena, input: bytes | PathLike) -> bytes:
+    data = as_case(arena, input if isinstance(input, bytes) else load_input(input)).data
+    [legal] = arena.legality([data])
+    if legal.strength == "refuted":
+        raise UserError(f"{'the input' if isinstance(input, bytes) else input} is not legal: {legal.reason}")
+    return data
+
+
+def _notes(arena: Arena, outcome: Outcome, start: Sequence[bytes]) -> list[str]:
+    limits, notes = arena.problem.limits, []
+    if not arena.problem.statement.text and not arena.can_prove_legal:
+        notes.append(f"The problem has no statement: {HOW_TO_SAVE}.")
+    elif arena.spec_origin in ("samples", "none") and not arena.generator:
+        notes.append("The input format could not be read from the statement, so the inputs only vary the samples.")
+    if start and len(outcome.tried) > 1:
+        notes.append("The given input showed no failure, so the search went on.")
+    defaults = {"time": f"{limits.time:g} s (--time-limit)", "memory": f"{limits.memory} MB (--memory-limit)"}
+    if limits.defaulted:
+        notes.append(
+            f"The problem gives no limit, so these apply: {', '.join(map(defaults.__getitem__, limits.defaulted))}."
+        )
+    return notes

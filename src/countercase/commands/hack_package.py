@@ -1,0 +1,70 @@
+"""`hack` with no candidate: attack every submission of a package, and see what its tests miss."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Unpack
+
+from countercase.attack.arena import Arena
+from countercase.commands.arena import PathLike, open_arena, ready_for_attack
+from countercase.commands.hack import HackResult, hack_in, saved
+from countercase.commands.workspace import Options, ProblemLike, ProgramLike, Workspace, open_workspace
+from countercase.errors import UserError
+from countercase.judging.judge import Judge
+from countercase.judging.scores import overall
+from countercase.judging.submissions import runnable
+from countercase.problem.model import Submission, Verdict
+
+
+@dataclass(frozen=True)
+class AttackedSubmission:
+    name: str
+    promised: frozenset[Verdict]
+    official: Verdict | None = None
+    """Its verdict on the package's tests."""
+    result: HackResult | None = None
+    missed: bool = False
+    """It passes the package's tests and is broken all the same."""
+    skipped: str = ""
+
+
+@dataclass(frozen=True)
+class PackageHackResult:
+    submissions: list[AttackedSubmission]
+    notes: list[str]
+    command: str = "hack-package"
+
+
+def hack_package(
+    problem: ProblemLike,
+    *,
+    ref: Sequence[ProgramLike] = (),
+    spec: PathLike | None = None,
+    gen: ProgramLike | None = None,
+    validator: ProgramLike | None = None,
+    checker: ProgramLike | None = None,
+    save: bool = False,
+    **options: Unpack[Options],
+) -> PackageHackResult:
+    """Each submission gets the whole budget. `save` adds the counterexamples that the official tests miss."""
+    with open_workspace(problem, options) as workspace:
+        if not workspace.problem.submissions:
+            raise UserError(f"name a CANDIDATE to hack: {workspace.problem.name} has no submissions of its own")
+        arena, notes = open_arena(workspace, ref=ref, spec=spec, gen=gen, validator=validator, checker=checker)
+        attacked = [_attacked(arena, workspace, submission, save) for submission in arena.problem.submissions]
+        return PackageHackResult(attacked, notes)
+
+
+def _attacked(arena: Arena, workspace: Workspace, submission: Submission, save: bool) -> AttackedSubmission:
+    entry = AttackedSubmission(submission.program.name, submission.promised)
+    try:
+        program = runnable(submission, arena.judge.runner)
+    except UserError as error:
+        return replace(entry, skipped=str(error))
+    arena = ready_for_attack(arena, workspace, [program])
+    workspace.progress(f"Judging {program.name}")
+    official = overall(arena.judge.test(program, until_failure=True))
+    # The official tests have had their say, so the attack sees only the samples.
+    judge = Judge(replace(arena.problem, tests=arena.problem.samples), arena.judge.runner)
+    result = hack_in(Arena(judge, references=arena.references, generator=arena.generator), workspace, program)
+    missed = official == Verdict.AC and result.status == "broken"
+    return replace(entry, official=official, result=saved(result, arena) if save and missed else result, missed=missed)
