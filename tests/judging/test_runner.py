@@ -119,9 +119,9 @@ def test_forks_do_not_repeat_random_numbers(runner, source):
 
 
 @pytest.mark.parametrize("fresh", [False, True])
-@pytest.mark.parametrize("module", ["helper", "random"])
+@pytest.mark.parametrize("module", ["helper", "graphlib"])
 def test_a_python_program_imports_its_own_files(runner, fresh, module):
-    runner.run(python("import random"), b"", LIMITS)
+    runner.run(python("import graphlib"), b"", LIMITS)
     program = Program(f"import {module}; print({module}.x)", ".py", files=((f"{module}.py", b"x = 5"),))
     assert runner.run(program, b"", LIMITS, fresh=fresh).output == b"5\n"
 

@@ -47,7 +47,8 @@ def test_a_host_that_is_stopped_leaves_nothing(either_way, ending):
         with Runner(jobs=2) as runner:
             while len(runner.pool.workers()) < 2:
                 runner.run_many(Program("", ".py"), [b""] * 2, Limits())
-            print(json.dumps([(worker.pid, worker.jail, worker.scratch) for worker in runner.pool.workers()]), flush=True)
+            workers = [(worker.pid, worker.jail, worker.scratch) for worker in runner.pool.workers()]
+            print(json.dumps(workers), flush=True)
             runner.run_many(Program({SLEEPER!r}, ".py"), [b""] * 4, Limits(time=100))
     """)
     with subprocess.Popen(host, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:

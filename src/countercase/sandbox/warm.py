@@ -10,7 +10,8 @@ import site
 import sys
 from types import CodeType, ModuleType
 
-_FRAMES_UNDER_SCRIPT = 10
+_FRAMES_UNDER_SCRIPT = 9 if sys.version_info >= (3, 12) else 10
+"""Python 3.11 also counts the call of `exec`."""
 
 
 def prepare() -> None:
