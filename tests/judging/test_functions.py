@@ -6,7 +6,7 @@ from support.judges import judge_for, python
 
 from countercase.errors import UserError
 from countercase.judging.functions import difference
-from countercase.problem.model import Comparison, Program, Verdict
+from countercase.problem.model import SOLUTION_METHOD, Comparison, Program, Verdict
 
 
 def ruling_of(runner, source, input, answer):
@@ -57,6 +57,20 @@ def test_accepted(runner, source, input, answer):
 )
 def test_rejected(runner, source, verdict):
     assert ruling_of(runner, source, b"1", b"2").verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "class Solution:\n def add(self, n): return n + 1\n def twice(self, n): return self.add(n) * 2\n"
+        "Solution().twice(0)",
+        "class Heap:\n def pop(self): pass\nclass Solution:\n def __init__(self): pass\n def twice(self, n): return 4",
+        "def add(n): return n + 1\ndef twice(n): return add(n) * 2",
+    ],
+)
+def test_an_unnamed_function_is_the_one_that_is_no_helper(runner, source):
+    (ruling,) = judge_for(runner, (b"1", b"4"), function=SOLUTION_METHOD).test(python(source))
+    assert ruling.verdict == Verdict.AC
 
 
 def test_a_traceback_shows_the_solutions_own_lines(runner):
@@ -119,7 +133,7 @@ int main() { return 1; }
 )
 def test_cpp(runner, source, arguments, result):
     pair = "\n".join(map(json.dumps, arguments)).encode(), json.dumps(result).encode()
-    (ruling,) = judge_for(runner, pair, function="solve").test(Program(source, ".cpp"))
+    (ruling,) = judge_for(runner, pair, function=SOLUTION_METHOD).test(Program(source, ".cpp"))
     assert ruling.verdict == Verdict.AC, (ruling.message, ruling.run.stderr)
 
 

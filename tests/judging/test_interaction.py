@@ -41,6 +41,11 @@ def test_whoever_fails_first_gives_the_verdict(runner, interactor, source, verdi
     assert [ruling.verdict for ruling in rulings(runner, interactor, python(source))] == [verdict]
 
 
+@pytest.mark.parametrize("interactor", [ICPC, TESTLIB])
+def test_an_unstated_convention_is_read_from_the_source(runner, interactor):
+    assert rulings(runner, Tool(interactor.program, "unstated"), RIGHT)[0].verdict == Verdict.AC
+
+
 def test_a_deadlock_is_too_slow(runner):
     (ruling,) = rulings(runner, ICPC, python("input(); input()"), limits=Limits(time=0.1))
     assert ruling.verdict == Verdict.TLE
@@ -75,7 +80,7 @@ def test_many_runs_keep_their_order_and_stop_when_asked(runner):
     square = python("print(int(input()) ** 2)")
     assert [run.failure for run in judge.run_many(square, inputs)] == [None, None, Verdict.WA, None]
     assert len(judge.run_many(square, inputs, until_failure=True)) == 3
-    assert judge.run_many(square, inputs, deadline=time.monotonic()) == []
+    assert len(judge.run_many(square, inputs * 500, deadline=time.monotonic())) < 2000
 
 
 def test_without_its_interactor_an_interactive_problem_gives_no_verdict(runner):

@@ -37,9 +37,7 @@ def ready(checker: Tool, tests: Sequence[Test], runner: Runner) -> Tool:
     checker = tools.built(checker, "checker", runner)
     if checker.convention != "unstated":
         return checker
-    guesses = [replace(checker, convention="testlib"), replace(checker, convention="icpc")]
-    if _mentions_icpc_statuses(checker):
-        guesses.reverse()
+    guesses = tools.in_each_convention(checker)
     if all(test.answer is None for test in tests):
         return guesses[0]
     complaints = []
@@ -140,8 +138,3 @@ def _points_ruling(check: Run, run: Run) -> Ruling | None:
 
 def _feedback(check: Run, name: str) -> str:
     return as_text(read_data(check.files.get(name, b""))).strip()
-
-
-def _mentions_icpc_statuses(checker: Tool) -> bool:
-    source = checker.program.source
-    return "testlib.h" not in source and re.search(rf"\b(?:{tools.ICPC_YES}|{tools.ICPC_NO})\b", source) is not None

@@ -12,12 +12,18 @@ from importlib.resources import files
 from countercase.errors import UserError
 from countercase.judging import compare
 from countercase.judging.languages import language_of
-from countercase.problem.model import Comparison, Data, Program, read_data
+from countercase.problem.model import SOLUTION_METHOD, Comparison, Data, Program, read_data
 
 DEFAULT_TOLERANCE = 1e-5
 """For returned floats, where the problem states none."""
 
 _SHOWN_CHARACTERS = 60
+_SOLUTION_CLASS = re.compile(r"\b(?:class|struct)\s+Solution\b")
+_PYTHON_METHOD = re.compile(r"^[ \t]+def\s+([^\W_]\w*)\s*\(\s*self\b", re.MULTILINE)
+_PYTHON_FUNCTION = re.compile(r"^def\s+(?!main\b)([^\W_]\w*)", re.MULTILINE)
+_CPP_FUNCTION = re.compile(
+    r"\b(?!(?:if|for|while|switch|catch|operator|main|Solution)\b)(\w+)\s*\([^;{}()]*\)\s*(?:const\s*)?\{"
+)
 # In LeetCode's order, which settles clashes between their names.
 _IMPLICIT_MODULES = (
     *("string", "re", "datetime", "collections", "heapq", "bisect", "copy", "math", "random", "statistics"),
@@ -37,13 +43,15 @@ int main() {{ harness::run(&{function}); }}
 
 def harnessed(solution: Program, function: str) -> Program:
     """A program that reads one JSON argument a line, calls the function and prints its result as JSON."""
+    if function == SOLUTION_METHOD:
+        function = _entry_point(solution)
     if solution.suffix == ".py":
         imports = "\n".join(_implicit_imports(solution.source))
         call = f"main({solution.source!r}, {function!r}, '''\n{imports}\n''')\n"
         return replace(solution, source=f"{_harness_text('harness.py')}\n{call}")
     if language_of(solution).name != "cpp":
         raise UserError(f"{solution.name}: a function-call task takes a solution in Python or C++")
-    owner = "Solution::" if re.search(r"\b(?:class|struct)\s+Solution\b", solution.source) else ""
+    owner = "Solution::" if _SOLUTION_CLASS.search(solution.source) else ""
     source = _CPP_FRAME.format(source=solution.source, function=owner + function)
     return replace(solution, source=source, files=(*solution.files, ("harness.h", _harness_text("harness.h").encode())))
 
@@ -56,6 +64,15 @@ def difference(answer: Data, output: Data, comparison: Comparison) -> str | None
         return _difference(_parsed(answer), _parsed(output), comparison, "result")
     except (ValueError, ArithmeticError, RecursionError):
         return compare.difference(answer, output, comparison)
+
+
+def _entry_point(solution: Program) -> str:
+    """Where the problem names no function: the first that the solution itself calls least, as helpers are called."""
+    found = _SOLUTION_CLASS.search(solution.source)
+    source = solution.source[found.start() if found else 0 :]
+    definition = _CPP_FUNCTION if solution.suffix != ".py" else _PYTHON_METHOD if found else _PYTHON_FUNCTION
+    names: list[str] = definition.findall(source)
+    return min(names, key=lambda name: len(re.findall(rf"(?:self\.|(?<![.\w])){name}\s*\(", source)), default="solve")
 
 
 def _harness_text(name: str) -> str:

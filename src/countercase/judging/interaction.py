@@ -3,10 +3,9 @@
 from dataclasses import dataclass, replace
 
 from countercase.errors import Fault
-from countercase.judging import checkers
+from countercase.judging import checkers, tools
 from countercase.judging.results import Run
 from countercase.judging.runner import Runner
-from countercase.judging.tools import TOOL_LIMITS
 from countercase.problem.model import Data, Limits, Program, Tool, Verdict
 
 _RECORD = "output"
@@ -26,6 +25,11 @@ class ScoredRun(Run):
     points: float | None = None
 
 
+def ready(interactor: Tool, runner: Runner) -> Tool:
+    interactor = tools.built(interactor, "interactor", runner)
+    return tools.in_each_convention(interactor)[0] if interactor.convention == "unstated" else interactor
+
+
 def interact(
     runner: Runner,
     program: Program,
@@ -40,7 +44,7 @@ def interact(
         program,
         limits,
         interactor.program,
-        TOOL_LIMITS,
+        tools.TOOL_LIMITS,
         arguments=(*_ARGUMENTS[interactor.convention], *interactor.arguments),
         files={"input": input, "answer": answer, **checkers.FEEDBACK_FOLDER},
         keep=(_RECORD, *checkers.FEEDBACK_FILES),

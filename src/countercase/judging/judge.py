@@ -3,11 +3,12 @@
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from countercase.errors import Fault, UserError
-from countercase.judging import checkers, compare, functions, interaction, tools, validators
+from countercase.judging import checkers, compare, functions, interaction, validators
 from countercase.judging.results import Ruling, Run
 from countercase.judging.runner import Runner
 from countercase.problem.model import Data, Limits, Problem, Program, Test, Tool, Verdict, read_data
@@ -60,20 +61,17 @@ class Judge:
             return self.runner.run_many(
                 self._runnable(program), inputs, limits, checked=checked, deadline=deadline, until_failure=until_failure
             )
-
-        def run_in_time(input: Data) -> Run | None:
-            late = deadline is not None and time.monotonic() >= deadline
-            return None if late else self.run(program, input, limits=limits, checked=checked)
-
         runs = []
+        seconds = None if deadline is None else deadline - time.monotonic()
         pool = ThreadPoolExecutor(self.runner.jobs)
         try:
-            for run in pool.map(run_in_time, inputs):
-                if run is None:
-                    break
-                runs.append(run)
-                if until_failure and run.failure:
-                    break
+            with suppress(TimeoutError):
+                for run in pool.map(
+                    partial(self.run, program, limits=limits, checked=checked), inputs, timeout=seconds
+                ):
+                    runs.append(run)
+                    if until_failure and run.failure:
+                        break
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
         return runs
@@ -187,7 +185,7 @@ class Judge:
 
     @cached_property
     def _interactor(self) -> Tool | None:
-        return self.problem.interactor and tools.built(self.problem.interactor, "interactor", self.runner)
+        return self.problem.interactor and interaction.ready(self.problem.interactor, self.runner)
 
     @cached_property
     def _answers_are_outputs(self) -> bool:

@@ -55,6 +55,14 @@ def built(tool: Tool, role: Role, runner: Runner) -> Tool:
     return replace(tool, program=program, convention="icpc" if tool.convention == "ctd" else tool.convention)
 
 
+def in_each_convention(tool: Tool) -> list[Tool]:
+    """The ways to run a tool that does not state its convention, the likeliest first."""
+    source = tool.program.source
+    guesses = [replace(tool, convention="testlib"), replace(tool, convention="icpc")]
+    looks_icpc = "testlib.h" not in source and re.search(rf"\b(?:{ICPC_YES}|{ICPC_NO})\b", source)
+    return guesses[::-1] if looks_icpc else guesses
+
+
 def in_its_python(program: Program, runner: Runner) -> Program:
     """A package's program, marked as Python 2 if its first line or its syntax says so.
 
