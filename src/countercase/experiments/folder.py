@@ -10,16 +10,17 @@ from pathlib import Path
 from typing import IO, TypeVar
 
 import filelock
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
 from countercase.errors import UserError
 from countercase.experiments.records import Failure, Record
 from countercase.experiments.settings import Settings
+from countercase.serial import to_json
 
 FORMAT = 1
 _HEADER, _RECORDS, _ERRORS, _HACKS, _LOCK = "run.json", "records.jsonl", "errors.jsonl", "hacks.jsonl", ".lock"
 
-Line = TypeVar("Line", bound=BaseModel)
+Line = TypeVar("Line", Record, Failure)
 
 
 class Header(BaseModel):
@@ -60,7 +61,7 @@ class RunFolder:
     def writing(self, data: str, settings: Settings) -> Iterator["RunWriter"]:
         """Start the run, or resume it. Failures are forgotten, since their items are about to be tried again."""
         with self._locked():
-            header = self._resumed(settings) if (self.path / _HEADER).exists() else Header(data=data, settings=settings)
+            header = self._resumed(settings) or Header(data=data, settings=settings)
             versions = {"countercase": version("countercase"), "python": platform.python_version()}
             if versions not in header.versions:
                 header.versions.append(versions)
@@ -104,8 +105,13 @@ class RunFolder:
         with held:
             yield
 
-    def _resumed(self, settings: Settings) -> Header:
+    def _resumed(self, settings: Settings) -> Header | None:
+        """A run that has no record yet, as after a mistyped model's name, may start again with other settings."""
+        if not (self.path / _HEADER).exists():
+            return None
         header = self.header()
+        if next(self.records(), None) is None:
+            return None
         before, now = header.settings.model_dump(mode="json"), settings.model_dump(mode="json")
         if changes := [f"{name} was {before[name]}, now {now[name]}" for name in now if before[name] != now[name]]:
             raise UserError(f"{self.path} has other settings ({'; '.join(changes)}): give --out a new folder")
@@ -133,8 +139,11 @@ class RunWriter:
 
     def add(self, *lines: Record | Failure) -> None:
         for line in lines:
-            # The standard library escapes the lone surrogates that a model's reply may hold; pydantic refuses them.
-            _write_durably(self._records if isinstance(line, Record) else self._errors, json.dumps(line.model_dump()))
+            if isinstance(line, Record):
+                # The standard library escapes the lone surrogates that a model's reply may hold; pydantic refuses them.
+                _write_durably(self._records, json.dumps(line.model_dump()))
+            else:
+                _write_durably(self._errors, to_json(line))
 
     def finish(self, passed_over: dict[str, int]) -> None:
         self._folder.export_remote_hacks()
@@ -156,10 +165,11 @@ def _read_lines(path: Path, kind: type[Line]) -> Iterator[Line]:
     """A last line without its newline was cut by a kill, or is being written now."""
     if not path.exists():
         return
+    adapter = TypeAdapter(kind)
     with path.open("rb") as lines:
         for number, line in enumerate(lines, 1):
             try:
                 if line.endswith(b"\n"):
-                    yield kind.model_validate(json.loads(line))
+                    yield adapter.validate_python(json.loads(line))
             except ValueError as error:
                 raise UserError(f"line {number} of {path} is damaged: delete it to run its item again") from error

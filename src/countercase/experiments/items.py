@@ -63,10 +63,10 @@ def _items(data: str, settings: Settings, passed_over: Counter[str]) -> Iterator
 def _items_of(row: Row, settings: Settings) -> list[Item]:
     if settings.reference and not row.accepted:
         raise _PassedOver("without an accepted program to be the reference")
-    if settings.task in ("solve", "repair") or settings.draw:
+    if settings.task in ("repair", "solve", "contest") or settings.draw:
         if not row.hidden_tests:
             raise _PassedOver("without hidden tests")
-        if settings.task == "solve" or settings.draw:
+        if settings.task != "repair" or settings.draw:
             return [Item(row.id, row)]
     # The first accepted program is the reference, so it is never also under test.
     reference = row.accepted[:1] if settings.reference else ()

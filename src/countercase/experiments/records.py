@@ -1,5 +1,6 @@
 """What is kept of one method's work on one item."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel
@@ -39,7 +40,8 @@ class Record(Finding):
     statement: str
 
 
-class Failure(BaseModel):
+@dataclass(frozen=True)
+class Failure:
     """A row that could not be read, or an item that could not be run. It is never scored."""
 
     item: str

@@ -48,8 +48,10 @@ class Score:
         return f"{self._number(self.low)} to {self._number(self.high)}"
 
     def _number(self, value: float) -> str:
-        value *= 100 if METRICS[self.metric].is_share else 1
-        return f"{value:{'' if self.baseline is None else '+'}z,.{0 if abs(value) >= 1000 else 1}f}"
+        sign = "" if self.baseline is None else "+"
+        if METRICS[self.metric].is_share:
+            return f"{100 * value:{sign}z.1f}"
+        return f"{value:{sign}z,.{0 if abs(self.value) >= 100 else 2}f}"
 
 
 class _Observations:

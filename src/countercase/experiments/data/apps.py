@@ -49,7 +49,7 @@ def apps_row(fields: dict[str, Any]) -> Row:
     problem = with_stated_limits(
         problem,
         _last_number(line.time_limit, "sec") or (_DEFAULT_SECONDS if "time" in unstated else None),
-        int(_last_number(line.memory_limit, "mega|MB") or (_DEFAULT_MEGABYTES if "memory" in unstated else 0)),
+        _last_number(line.memory_limit, "mega|MB") or (_DEFAULT_MEGABYTES if "memory" in unstated else None),
     )
     solutions = shuffled_candidates((Program(_standing_alone(source), ".py"), True) for source in line.solutions)
     return Row(name, problem, solutions, line.difficulty.lower())

@@ -1,9 +1,7 @@
 """CodeContests, and CodeContests+, which adds validators and checkers."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
@@ -20,6 +18,7 @@ from countercase.experiments.data.parts import (
 from countercase.experiments.data.row import Row
 from countercase.problem.load import problem_from_statement
 from countercase.problem.model import Problem, Program, Tool
+from countercase.problem.programs import with_testlib
 
 # CodeContests numbers its languages and CodeContests+ names them. Python 2 (1, `py2`) is absent on purpose: read as
 # Python 3, its accepted programs would look wrong.
@@ -105,12 +104,7 @@ def codecontests_plus_row(fields: dict[str, Any]) -> Row:
 
 
 def _testlib(source: str, name: str) -> Tool:
-    """The data set does not ship the header that its tools include."""
-    try:
-        header = Path(os.environ["COUNTERCASE_TESTLIB"]).read_bytes()
-    except (KeyError, OSError):
-        raise ValueError(f"its {name} needs testlib.h: set COUNTERCASE_TESTLIB to the path of a copy") from None
-    return Tool(Program(source, ".cpp", name, files=(("testlib.h", header),)), "testlib")
+    return Tool(with_testlib(Program(source, ".cpp", name)), "testlib")
 
 
 def _row(problem: Problem, right: Sequence[_Submission], wrong: Sequence[_Submission]) -> Row:

@@ -11,6 +11,7 @@ from countercase.experiments.data.files import DataFile
 from countercase.experiments.data.parts import Pair, problem_with_stated_samples, with_stated_limits
 from countercase.experiments.data.row import Row
 from countercase.problem.model import Comparison, Problem, Program, Tool
+from countercase.problem.programs import with_testlib
 
 _LARGEST_TESTS = 2 << 30
 # What the benchmark's own judge allows every test.
@@ -95,4 +96,4 @@ def _with_checker(problem: Problem, init: _Init, init_file: DataFile) -> Problem
     main, *others = sorted(names, key=lambda name: name.endswith(".h"))
     files = {name: init_file.beside(_plain_name(name)).read() for name in names}
     program = Program(files[main].decode(errors="replace"), ".cpp", main, tuple((name, files[name]) for name in others))
-    return replace(problem, checker=Tool(program, "testlib"))
+    return replace(problem, checker=Tool(with_testlib(program), "testlib"))

@@ -1,24 +1,29 @@
 """A folder of problems, each a package or a plain folder. A package's submissions are its candidates."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from countercase.experiments.data.parts import shuffled_candidates
 from countercase.experiments.data.row import Row
-from countercase.problem.load import load_problem
+from countercase.problem.load import is_problem, load_problem
 from countercase.problem.model import Verdict
 
-_MARKS = ("problem.yaml", "problem.xml", "problem.conf", "problem_statement", "statement.*")
+
+def problem_paths(root: Path) -> list[Path]:
+    """The problems at or under a folder, in a lasting order. Zip files count only directly under it."""
+    if not root.is_dir():
+        return []
+    found = list(_problem_folders(root))
+    return found if found == [root] else sorted([*found, *root.glob("*.zip"), *root.glob("*.kpp")])
 
 
-def problem_paths(root: Path) -> Iterator[Path]:
-    """The problems at or under a folder, in a lasting order."""
-    for folder, subfolders, _ in os.walk(root, followlinks=True):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        if any(next(Path(folder).glob(mark), None) for mark in _MARKS):
-            subfolders.clear()
-            yield Path(folder)
+def _problem_folders(folder: Path) -> Iterator[Path]:
+    if is_problem(folder):
+        yield folder
+        return
+    for entry in folder.iterdir():
+        if entry.is_dir() and not entry.name.startswith("."):
+            yield from _problem_folders(entry)
 
 
 def package_row(path: Path, root: Path) -> Row:

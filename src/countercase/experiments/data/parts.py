@@ -7,8 +7,9 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from countercase.experiments.data.row import Candidate
+from countercase.problem.limits import limits_from
 from countercase.problem.load import problem_from_statement
-from countercase.problem.model import Limits, Problem, Program, Test
+from countercase.problem.model import Problem, Program, Test
 
 Pair = tuple[bytes, bytes]
 """An input and its answer."""
@@ -48,11 +49,9 @@ def problem_with_stated_samples(text: str, name: str, pairs: Sequence[Pair]) -> 
     return problem if problem.samples else replace(problem, tests=tuple(split_tests(pairs)))
 
 
-def with_stated_limits(problem: Problem, seconds: float | None, megabytes: int | None) -> Problem:
+def with_stated_limits(problem: Problem, seconds: float | None, megabytes: float | None) -> Problem:
     """Limits from a data set's own fields, which are zero or null where unknown."""
-    limits, stated = problem.limits, {"time": seconds, "memory": megabytes}
-    defaulted = tuple(name for name in limits.defaulted if not stated[name])
-    return replace(problem, limits=Limits(seconds or limits.time, megabytes or limits.memory, defaulted=defaulted))
+    return replace(problem, limits=limits_from(seconds, megabytes, problem.limits))
 
 
 def shuffled_candidates(labelled: Iterable[tuple[Program, bool]]) -> tuple[Candidate, ...]:

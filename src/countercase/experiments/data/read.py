@@ -46,8 +46,8 @@ def read_rows(data: str | os.PathLike[str]) -> Iterator[Row | BadRow]:
 def fingerprint(data: str | os.PathLike[str]) -> str:
     """Changes with the content of the data set's files, or with the names and sizes of those in its packages."""
     root = Path(data)
-    if packages := list(problem_paths(root)):
-        files = sorted(file for package in packages for file in package.rglob("*") if file.is_file())
+    if packages := problem_paths(root):
+        files = sorted(file for package in packages for file in (package, *package.rglob("*")) if file.is_file())
         marks = [f"{file.relative_to(root)} {file.stat().st_size}" for file in files]
     else:
         marks = [file.fingerprint() for file in data_files(os.fspath(data))]
@@ -56,7 +56,7 @@ def fingerprint(data: str | os.PathLike[str]) -> str:
 
 def _rows(data: str) -> Iterator[Row | BadRow]:
     root = Path(data)
-    if packages := list(problem_paths(root)):
+    if packages := problem_paths(root):
         yield from (guarded(str(path), package_row, path, root) for path in packages)
         return
     for file in data_files(data):

@@ -54,6 +54,7 @@ class Row:
             subtasks=(),
             submissions=(),
             folder=None,
+            manifest=None,
         )
 
     @property

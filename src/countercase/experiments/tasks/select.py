@@ -1,0 +1,34 @@
+"""Which program of a pool is right?"""
+
+import zlib
+from statistics import fmean
+from typing import Any
+
+from countercase.commands.select import SelectResult, select
+from countercase.commands.workspace import Options
+from countercase.experiments.metrics import counted
+from countercase.experiments.records import Finding
+from countercase.experiments.tasks.trial import Trial, as_stored
+
+
+def call(trial: Trial, arguments: dict[str, Any], options: Options) -> SelectResult:
+    # With one seed for all pools, chance would pick the same place in each.
+    seeded: Options = {**options, "seed": zlib.crc32(f"{options['seed']} {trial.item.id}".encode(errors="replace"))}
+    return select(trial.public, trial.programs, **arguments, **seeded)
+
+
+def assess(trial: Trial, result: SelectResult) -> Finding:
+    judged = trial.judged(trial.programs)
+    labels = [one.accepted for one in judged]
+    winner = [program.name for program in trial.programs].index(result.winner)
+    plausible = [label for label, one in zip(labels, trial.programs, strict=True) if trial.passes_samples(one)]
+    by_chance = fmean(plausible or labels)
+    values = {
+        "pass@1": labels[winner],
+        "pass_rate": trial.referee.pass_rate(trial.programs[winner]) if trial.item.row.hidden_tests else None,
+        "best@k": any(labels),
+        "random_pass@1": by_chance,
+        "minority_pass@1": labels[winner] if 0 < by_chance < 0.5 else None,
+    }
+    summary = f"picked {'a right' if labels[winner] else 'a wrong'} program; {sum(labels)} of {len(labels)} are right"
+    return Finding(summary=summary, counts=counted(values), result=as_stored(result), programs=judged)

@@ -1,0 +1,1 @@
+"""Results as a page to read, or as tables for other tools."""

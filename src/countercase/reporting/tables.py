@@ -1,0 +1,45 @@
+"""A run as CSV or JSON."""
+
+import csv
+import io
+from dataclasses import asdict
+from typing import Any
+
+from countercase.experiments.folder import RunFolder
+from countercase.experiments.summary import summarise
+from countercase.serial import to_json
+
+Row = dict[str, Any]
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def score_rows(folder: RunFolder) -> list[Row]:
+    summary = summarise(folder)
+    return [asdict(score) for score in summary.scores + summary.comparisons]
+
+
+def item_rows(folder: RunFolder) -> list[Row]:
+    return [
+        {name: getattr(record, name) for name in ("item", "problem", "split", "method", "seed", "summary")}
+        | {metric: part / whole for metric, (part, whole) in record.counts.items() if whole}
+        for record in folder.records()
+    ]
+
+
+def as_json(folder: RunFolder, items: bool) -> str:
+    document = asdict(summarise(folder)) | folder.header().model_dump(mode="json")
+    return to_json(document | {"items": item_rows(folder)} if items else document) + "\n"
+
+
+def as_csv(rows: list[Row]) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(dict.fromkeys(name for row in rows for name in row)))
+    writer.writeheader()
+    writer.writerows({name: _inert(value) for name, value in row.items()} for row in rows)
+    return text.getvalue()
+
+
+def _inert(value: object) -> object:
+    """A spreadsheet would run a data set's id that looks like a formula."""
+    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
