@@ -46,7 +46,7 @@ def checked_size(path: Path, kind: Kind) -> int:
     if not path.is_file():
         raise UserError(f"{path} is not a file" if path.exists() else f"{path} does not exist")
     for root in _roots.get():
-        within(root, path.absolute())
+        within(root, path)
     size = path.stat().st_size
     if size > MAX_BYTES[kind]:
         raise UserError(f"{path} is too large: the limit for a {kind} is {MAX_BYTES[kind] // MIB} MiB")
@@ -71,7 +71,7 @@ def read_test_file(path: Path) -> Data:
         if size > len(head):
             end = os.pread(file.fileno(), 2, size - 2)
             if as_judged(head + end) == head + end:
-                return path
+                return path.absolute()
         return as_judged(head + file.read())
 
 
@@ -91,12 +91,11 @@ def is_saved(name: str) -> bool:
     return re.search(rf"(?:^|/)(?:{'|'.join(get_args(SavedStem))})-\d+$", name) is not None
 
 
-def within(root: Path, path: Path | str) -> Path:
-    """A path that a package names. Packages come from strangers, so it must not lead to the user's own files."""
-    full = root / path
-    if "\0" in str(path) or not Path(os.path.realpath(full)).is_relative_to(os.path.realpath(root)):
-        raise UserError(f"{full} is outside {root}")
-    return full
+def within(root: Path, path: Path) -> Path:
+    """The path, once it is known not to lead out of the folder."""
+    if "\0" in str(path) or not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root)):
+        raise UserError(f"{path} is outside {root}")
+    return path
 
 
 def listed(paths: Iterable[Path]) -> list[Path]:

@@ -22,7 +22,7 @@ _ROLES = {
     "story": r"(?:problem|task)(?: statement| description)?|statement|description|story|background|問題文?",
 }
 _HEADING = re.compile("|".join(f"({pattern})" for pattern in _ROLES.values()))
-_DECORATION = re.compile(r"copy\W*$|\((?:stdin|stdout|file [\w.]+)\)|[\d#*_=:.<>()\[\]【】-]")
+_DECORATION = re.compile(r"copy\W*$|\([^()]*(?:stdin|stdout|file)[^()]*\)|[\d#*_=:.<>()\[\]【】-]")
 
 
 def role_of(text: str) -> str | None:

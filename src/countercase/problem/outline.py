@@ -13,8 +13,9 @@ from countercase.problem.model import Statement, Test
 Clean = Callable[[str], str]
 
 _STREAM_NAME = re.compile(r"standard (?:in|out)put|std(?:in|out)|\w+\.(?:txt|in|out)", re.I)
-_RUN_IN_HEADING = re.compile(r"([*_]{0,2}[A-Za-z][A-Za-z\d ]{3,24}[*_]{0,2}:[*_]{0,2})\s+(\S.*)")
+_RUN_IN_HEADING = re.compile(r"([*_]{0,2}[A-Z][A-Za-z\d ]{3,24}[*_]{0,2}:[*_]{0,2})\s+(\S.*)")
 _RULE = re.compile(r"\s*([-=_*])\1{2,}\s*")
+_INLINE_CODE = re.compile(r"^`([^`]+)`\s*$")
 _LIST_ITEM = re.compile(r"[-•] |\d+[.)] ")
 _WORD = re.compile(r"(?<![\w\\{])[A-Za-z][a-z]+\b(?![_{^])")
 _SENTENCE = re.compile(
@@ -94,6 +95,8 @@ def _heading(block: Block, following: Block) -> tuple[str | None, str, str]:
     rest = ""
     if run_in := block.kind != "heading" and _RUN_IN_HEADING.fullmatch(text):
         text, rest = run_in.groups()
+    if text.endswith(".") and block.kind != "heading":  # The last word of a wrapped sentence.
+        return None, "", ""
     if _STREAM_NAME.fullmatch(rest or following.text.strip()):
         return None, "", ""
     return role_of(text), text.strip("-=*_# "), rest
@@ -128,7 +131,7 @@ def _sample(part: _Part) -> tuple[str | None, list[Block]]:
     if code is not None and (code == filled[0] or blocks[filled[0]].kind != "line"):
         return _as_file(blocks[code].text), blocks[:code] + blocks[code + 1 :]
     end = _explanation_start(blocks, filled) if part.role == "sample output" else len(blocks)
-    lines = [block.text for block in blocks[filled[0] : end]]
+    lines = [_INLINE_CODE.sub(r"\1", block.text) for block in blocks[filled[0] : end]]
     if all(line.startswith("    ") for line in lines if line.strip()):
         lines = [line[4:] for line in lines]
     return _as_file("\n".join(lines)), blocks[end:]

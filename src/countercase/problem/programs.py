@@ -27,10 +27,9 @@ def read_program(path: Path, name: str) -> Program:
     return with_testlib(program, path.parent)
 
 
-def package_program(root: Path, path: Path | str, *header_folders: str) -> Program:
+def package_program(root: Path, path: Path, *header_folders: str) -> Program:
     """A package's program, with the headers that it includes from beside it or from these folders."""
-    path = within(root, path)
-    name = os.path.relpath(path, root)
+    name = os.path.relpath(within(root, path), root)
     program = _read_folder(path, name) if path.is_dir() else _read_file(path, name)
     folders = [path.parent, root, *(root / folder for folder in header_folders)]
     files = dict(program.files)

@@ -34,6 +34,9 @@ def problem_from_statement(text: str, markup: Markup, *, name: str = "problem", 
     statement, examples = _outline(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), markup)
     if not statement.text:
         raise UserError(f"the statement of {name} is empty")
+    interactive = is_interactive(statement)
+    if interactive:
+        examples = []  # They show a dialogue, and not what an interactor reads.
     given = [test for test in tests if test.sample]
     calls = None if given else stated_calls(statement, examples)
     samples = given or (calls.samples if calls else examples)
@@ -43,7 +46,7 @@ def problem_from_statement(text: str, markup: Markup, *, name: str = "problem", 
         tests=(*samples, *(test for test in tests if not test.sample)),
         limits=stated_limits(statement.text),
         comparison=stated_comparison(statement, samples),
-        interactive=is_interactive(statement),
+        interactive=interactive,
         function=calls.function if calls else None,
         parameters=calls.parameters if calls else (),
     )

@@ -55,7 +55,9 @@ def read_polygon(root: Path) -> Problem:
     name = xml.get("short-name", root.resolve().name) if title is None else title.get("value", "")
     problem = problem_from_file(statement, name, list(tests.values()))
     stated = _numbers(testset)
-    absent = f"{len(listed) - len(tests)} generated tests are not in this package: the full package for Linux has them."
+    absent = (
+        f"{len(listed) - len(tests)} of {len(listed)} tests are left out, as only a full package has generated ones."
+    )
     interactor = next(iter(_tools(root, xml, "interactor")), None)
     problem = replace(
         problem,
@@ -112,7 +114,7 @@ def _test_files(root: Path, testset: Element, number: int) -> tuple[Path, Path]:
         pattern = testset.findtext(f"{kind}-path-pattern") or default
         if not re.fullmatch(r"[^%]*%\d{0,2}d[^%]*", pattern):
             raise UserError(f"problem.xml: the {kind} path pattern {pattern!r} should hold one %d")
-        return within(root, pattern % number)
+        return within(root, root / (pattern % number))
 
     return path("input", "tests/%02d"), path("answer", "tests/%02d.a")
 
@@ -132,7 +134,7 @@ def _test(root: Path, testset: Element, number: int, element: Element, statement
 
 
 def _program(root: Path, source: Element) -> Program:
-    program = package_program(root, source.get("path") or "?", "files")
+    program = package_program(root, root / (source.get("path") or "?"), "files")
     return replace(program, language=_LANGUAGES.get(source.get("type", "")))
 
 

@@ -1,5 +1,6 @@
 """Packages' settings files, checked against a schema."""
 
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -7,6 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from countercase.errors import UserError
 from countercase.problem.files import read_text
+
+_MOST_YAML_VALUES = 100_000
 
 Amount = Annotated[float, Field(ge=0, le=1e15)]
 """A limit, a score or a tolerance."""
@@ -39,7 +42,15 @@ def read_yaml(path: Path) -> dict[str, object]:
     import yaml
 
     try:
-        data = yaml.safe_load(read_text(path, "source file")) if path.exists() else None
+        text = read_text(path, "source file") if path.exists() else ""
+        # Aliases of aliases make a few lines stand for billions of values.
+        pending = [yaml.compose(text, yaml.SafeLoader)]
+        for node in pending:
+            if isinstance(node, yaml.CollectionNode):
+                pending += node.value if isinstance(node, yaml.SequenceNode) else chain(*node.value)
+            if len(pending) > _MOST_YAML_VALUES:
+                raise UserError(f"{path} holds more than {_MOST_YAML_VALUES:,} values")
+        data = yaml.safe_load(text)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         line = (
             f", line {error.problem_mark.line + 1}"

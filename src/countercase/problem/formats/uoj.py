@@ -43,7 +43,7 @@ class _Conf:
     def test_files(self, prefix: str, number: int) -> tuple[Path, Path]:
         def path(kind: str) -> Path:
             stem, suffix = self.values.get(f"{kind}_pre", kind), self.values.get(f"{kind}_suf", "txt")
-            return within(self.path.parent, f"{prefix}{stem}{number}.{suffix}")
+            return within(self.path.parent, self.path.parent / f"{prefix}{stem}{number}.{suffix}")
 
         return path("input"), path("output")
 

@@ -110,10 +110,12 @@ def _as_a_whole(element: Element) -> str | None:
     tag, classes = element.tag, _classes(element)
     if tag == "script":
         return f"${element.text or ''}$" if element.get("type", "").startswith("math/tex") else ""
-    if tag in _HIDDEN_TAGS or tag == "mjx-math" or _COPY_BUTTONS.intersection(classes):
+    if tag in _HIDDEN_TAGS or _COPY_BUTTONS.intersection(classes):
         return ""
     if any(map(_DRAWN_FORMULA.fullmatch, classes)):
-        return ""
+        # MathJax 2 keeps the TeX in a script after the drawing. Without that, its MathML is the next best.
+        mathml, following = element.find(".//math"), element.getnext()
+        return "" if mathml is None or (following is not None and following.tag == "script") else _as_a_whole(mathml)
     if tag == "math":
         source = element.find(".//annotation[@encoding='application/x-tex']")
         return f"${_mathml(element) if source is None else _all_text(source)}$"
@@ -133,7 +135,7 @@ def _inner_text(element: Element) -> str:
         whole = _as_a_whole(child)
         text += _inner_text(child) if whole is None else whole
         tail = child.tail or ""
-        if child.tag == "br" or (child.tag in _BLOCKS and not text.endswith("\n")):
+        if child.tag == "br" or (child.tag in (*_BLOCKS, "li") and not text.endswith("\n")):
             text += "\n"
             tail = tail.removeprefix("\n")
         text += tail

@@ -10,7 +10,7 @@ import re
 from countercase.problem.markup.blocks import Block
 
 _FENCE = re.compile(r"( *)(`{3,}|~{3,})[\w+ -]*")
-_HEADING = re.compile(r"#{1,6} +(.*\w\w.*)")
+_HEADING = re.compile(r"#{1,6} ++(.*\w\w.*)")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _INLINE_MARKUP = (
     (r"<sub>(.{1,200}?)</sub>", r"_{\1}"),
