@@ -226,3 +226,10 @@ def test_relative_paths(tmp_path, monkeypatch, package, start, path):
     assert replace(load_problem(path), folder=absolute.folder, manifest=absolute.manifest) == absolute
     save_test(load_problem(path), b"3\n", b"6\n")
     assert len(load_problem(tmp_path / "a/b").tests) == len(absolute.tests) + 1
+
+
+def test_icpc_scores_as_the_drafts_wrote_them(tmp_path):
+    draft = edited(
+        ICPC_2025, "data/secret/easy/test_group.yaml", "max_score: 30", "scoring: {score: 20, aggregation: sum}"
+    )
+    assert load_problem(lay_out(tmp_path, draft)).subtasks[0] == Subtask("secret/easy", 20, ("secret/easy/1",), "sum")

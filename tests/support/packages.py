@@ -126,8 +126,15 @@ UOJ = {
         "output_suf out\ntime_limit 3\nmemory_limit 128\nn_subtasks 2\nsubtask_end_1 1\nsubtask_score_1 25\n"
         "subtask_end_2 2\nsubtask_score_2 75\nsubtask_dependence_2 many\nsubtask_dependence_2_1 1\n"
     ),
-    **{"d1.in": "7\n", "d1.out": "14\n", "d2.in": "9\n", "d2.out": "18\n", "ex_d1.in": "1\n", "ex_d1.out": "2\n"},
-    **{"chk.cpp": WITH_TESTLIB, "val.cpp": WITH_TESTLIB, "std.py": DOUBLE},
+    "d1.in": "7\n",
+    "d1.out": "14\n",
+    "d2.in": "9\n",
+    "d2.out": "18\n",
+    "ex_d1.in": "1\n",
+    "ex_d1.out": "2\n",
+    "chk.cpp": WITH_TESTLIB,
+    "val.cpp": WITH_TESTLIB,
+    "std.py": DOUBLE,
 }
 TASK = {
     "name": "A. Double",

@@ -27,7 +27,7 @@ _FREE_CHOICE = either(
     rf"\b(?:find|construct|restore) (?:any(?! (?:two|more|other)\b)|{_ONE_OF})\b",
     r"\b(?:give|provide|produce|show|present) (?:any such|one such|any of them|an example of such)\b",
     r"\bone (?:specific|particular) (?:way|example|solution)|special (?:judge|validator|checker)",
-    r"(?:どれ|いずれ|どの.{1,20}|どちら)を(?:出力|答え)[しっ]?ても|выведите любо|输出任意",
+    r"(?:どれ|いずれ|どの.{1,20}|どちら)を(?:出力|答え)[しっ]?ても|выведите люб|[输輸]出任[意一何]",
 )
 _FREE_CHOICE_OF_OUTPUT = either(
     rf"\b(?:write|display|choose|pick|select|give) (?:any|whichever|{_ONE_OF})\b|{PRINT} one of them",

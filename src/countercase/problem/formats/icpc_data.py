@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field
+from pydantic import AliasChoices, AliasPath, Field
 
 from countercase.problem.files import listed, read_test
 from countercase.problem.formats.settings import Amount, Settings, checked, read_yaml, unsupported
@@ -13,7 +13,7 @@ from countercase.problem.model import Subtask, Test
 _Words = str | list[str]
 _GROUP_FILES = ("testdata.yaml", "test_group.yaml")
 # In 2025-09 these describe one group, and are not handed down to the groups inside it.
-_NOT_INHERITED = ("max_score", "score_aggregation", "require_pass")
+_NOT_INHERITED = ("max_score", "score_aggregation", "require_pass", "scoring")
 
 
 class Group(Settings):
@@ -27,8 +27,13 @@ class Group(Settings):
     input_validator_args: _Words | dict[str, _Words] = ""
     output_validator_args: _Words = ""
     args: _Words = ""
-    max_score: Amount | Literal["unbounded"] | None = None
-    score_aggregation: Literal["pass-fail", "sum", "min"] | None = None
+    # The drafts of 2025-09 kept these two under `scoring`, and packages still do.
+    max_score: Amount | Literal["unbounded"] | None = Field(
+        None, validation_alias=AliasChoices("max_score", AliasPath("scoring", "score"))
+    )
+    score_aggregation: Literal["pass-fail", "sum", "min"] | None = Field(
+        None, validation_alias=AliasChoices("score_aggregation", AliasPath("scoring", "aggregation"))
+    )
     require_pass: _Words = Field(default_factory=list)
 
     @property
