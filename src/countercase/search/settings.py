@@ -70,4 +70,5 @@ def settings_for(method: str, ablations: Iterable[str] = (), **counts: int | Non
         if "attacker" in changes.keys() & ABLATIONS[name].keys():
             raise UserError(f"{name} replaces the attacker, and so does another of the ablations: choose one")
         changes |= ABLATIONS[name]
-    return replace(settings, **changes | {name: count for name, count in counts.items() if count is not None})
+    changes.update({name: count for name, count in counts.items() if count is not None})
+    return replace(settings, **changes)

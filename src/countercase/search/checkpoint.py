@@ -1,0 +1,45 @@
+"""Keeping a search's record on disk, so that it can be resumed."""
+
+from dataclasses import replace
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from countercase.cache import cache_folder, touch, trim
+from countercase.errors import UserError
+from countercase.llm import store
+from countercase.problem.model import Problem
+from countercase.search.record import Record
+from countercase.search.settings import Settings
+
+
+class _Stored(BaseModel):
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    format: Literal[1] = 1
+    record: Record
+
+
+class Checkpoint:
+    """One file for each search. More rollouts, another model or a new oracle leave it the same search."""
+
+    def __init__(self, problem: Problem, settings: Settings, *choices: object) -> None:
+        name = store.digest(problem.statement.text, problem.limits, replace(settings, rollouts=0), *choices)
+        searches = cache_folder("searches")
+        self._path = searches / name / "record.json"
+        touch(self._path.parent)
+        trim(searches)
+
+    def load(self) -> Record:
+        try:
+            return _Stored.model_validate_json(self._path.read_bytes()).record
+        except FileNotFoundError:
+            raise UserError("nothing to resume: no search has run on this problem with these options") from None
+        except ValidationError:
+            raise UserError(f"{self._path} is damaged or from another version: run again without --resume") from None
+
+    def save(self, record: Record) -> None:
+        """A search that has done nothing leaves an earlier one in place."""
+        if record.programs:
+            self._path.parent.mkdir(exist_ok=True)
+            store.save(self._path, _Stored(record=record).model_dump(mode="json"))

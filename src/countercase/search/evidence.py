@@ -1,0 +1,141 @@
+"""What the default method adds: the engine's attacks, labels from executed oracles, and the withdrawal of tests."""
+
+from countercase.agents.repair_verifiers import met_an_oracle
+from countercase.agents.undisputed import equip_undisputed
+from countercase.attack.evidence import examine
+from countercase.attack.outcome import Counterexample, Leg, Outcome
+from countercase.attack.search import attack
+from countercase.llm.templates import SHOWN_CHARACTERS
+from countercase.problem.model import Verdict
+from countercase.search.arbiter import Opinion, opinions
+from countercase.search.attacker import Probe
+from countercase.search.context import Context, seconds_until
+from countercase.search.record import Failure, FoundTest, Labeller, Source
+from countercase.search.suite import Suite
+
+PANEL = 3
+"""How many of the arbiter's opinions must all agree to make a label, or to unmake one."""
+
+
+class Evidence:
+    def __init__(self, context: Context, suite: Suite) -> None:
+        self._context = context
+        self._record = context.record
+        self._suite = suite
+        self._oracle_is_the_users = context.arena.has_oracle
+        self._equipped = self._undisputed = False
+        self._heard = len(context.record.programs)
+        self._withstood: dict[int, bool] = {}
+        """For each program that the engine has attacked, whether it survived with an oracle to compare with."""
+
+    def review(self) -> None:
+        """Withdraw the tests that the present spec and oracle contradict: either may be newer than the test."""
+        arena, standing = self._context.arena, self._record.standing()
+        if not standing:
+            return
+        inputs = [self._record.tests[index].input for index in standing]
+        for index, legal, answer in zip(standing, arena.legality(inputs), arena.answers(inputs), strict=True):
+            expected = self._record.tests[index].expected
+            if legal.strength == "refuted":
+                self._suite.withdraw(index, f"the input is not legal: {legal.reason}")
+            elif answer is not None and expected is not None and not arena.lenient_judge.same(answer, expected):
+                self._suite.withdraw(index, "the oracle gives another answer")
+
+    def challenge(self) -> None:
+        """Hear the new programs that tests have barred, then attack every member of the pool not yet attacked."""
+        if not self._equipped and any(not attempt.complaint for attempt in self._record.programs):
+            self._equip()
+        for index in range(self._heard, len(self._record.programs)):
+            self._hear(index)
+        self._heard = len(self._record.programs)
+        while waiting := [index for index in self._record.pool if index not in self._withstood]:
+            self._attack(waiting[0])
+
+    def mark_survivors(self) -> None:
+        """Called once the attacker too has had its turn at the pool."""
+        for index in self._record.pool:
+            self._record.programs[index].survived = self._withstood.get(index, False)
+
+    def label(self, probe: Probe) -> FoundTest | None:
+        """By what can be executed. Failing that, by a guess on which a whole panel agrees."""
+        context = self._context
+        for index in self._record.pool:
+            outcome = examine(context.arena, context.program(index), probe.input, shrink=True)
+            if outcome.status != "survived":
+                return self._test_from(outcome, probe.source)
+        if len(probe.input) > SHOWN_CHARACTERS or context.arena.answers([probe.input])[0] is not None:
+            return None
+        panel = opinions(context, probe.input, probe.outputs, PANEL)
+        expected = panel[0].output
+        if expected is None or not all(self._backs(opinion, expected) for opinion in panel):
+            return None
+        (legal,) = context.arena.legality([probe.input])
+        label = Leg("weak", f"{PANEL} opinions of the arbiter agree", "give a reference with --ref")
+        return FoundTest(probe.input, expected, probe.source, "arbiter", legal, label)
+
+    def _equip(self) -> None:
+        context = self._context
+        context.report("writing a spec and oracles")
+        context.arena, self._undisputed = equip_undisputed(
+            context.arena, context.programmer.model, budget=context.budget, seed=context.seed, progress=context.report
+        )
+        self._equipped = True
+        self.review()
+
+    def _attack(self, index: int) -> None:
+        context = self._context
+        context.report(f"the engine attacks program {index + 1}")
+        budget = min(context.budget, seconds_until(context.deadline))
+        outcome = attack(context.arena, context.program(index), budget=budget, seed=context.seed)
+        if (test := self._test_from(outcome, "engine")) and not self._suite.holds(test.input):
+            self._suite.add(test)
+        compared = self._undisputed and met_an_oracle(context.arena, outcome)
+        self._withstood[index] = outcome.status == "survived" and compared and budget == context.budget
+
+    def _test_from(self, outcome: Outcome, source: Source) -> FoundTest | None:
+        found = outcome.counterexample
+        if found is None or self._voted_down(found, outcome.verdict):
+            return None
+        labeller: Labeller = "oracle" if outcome.verdict == Verdict.WA and found.expected is not None else "run"
+        return FoundTest(found.input, found.expected, source, labeller, found.legal, found.wrong)
+
+    def _voted_down(self, found: Counterexample, verdict: Verdict) -> bool:
+        """Whether most of a panel is against a weak leg of a finding."""
+        weak_legality = found.legal.strength != "proven"
+        weak_label = verdict == Verdict.WA and found.wrong.strength != "proven"
+        if not (weak_legality or weak_label):
+            return False
+        outputs = sorted({found.actual, found.expected or b""} - {b""}) if weak_label else []
+        against = [
+            (weak_legality and opinion.valid is False) or (weak_label and self._backs(opinion, found.actual))
+            for opinion in opinions(self._context, found.input, outputs, PANEL)
+        ]
+        return 2 * sum(against) > PANEL
+
+    def _hear(self, index: int) -> None:
+        """Two programs that fail a test in the same way are grounds to doubt it. One test that stands ends the case."""
+        programs = self._record.programs
+        for failure in list(programs[index].failures):
+            seconded = any(failure in earlier.failures for earlier in programs[:index])
+            if not (seconded and (reason := self._doubt(failure))):
+                return
+            self._suite.withdraw(failure.test, reason)
+
+    def _doubt(self, failure: Failure) -> str:
+        """Why the test should go, if a new panel is wholly against a leg that is not beyond question."""
+        test = self._record.tests[failure.test]
+        trusted = test.labeller == "oracle" and self._oracle_is_the_users
+        open_label = failure.verdict == Verdict.WA and not trusted and len(test.input) <= SHOWN_CHARACTERS
+        open_legality = test.legal.strength != "proven"
+        if not (open_label or open_legality):
+            return ""
+        outputs = sorted({failure.output.encode(), test.expected or b""} - {b""})
+        panel = opinions(self._context, test.input, outputs, PANEL)
+        if open_legality and all(opinion.valid is False for opinion in panel):
+            return "two programs fail it alike, and the arbiter finds the input invalid"
+        if open_label and all(self._backs(opinion, failure.output.encode()) for opinion in panel):
+            return "two programs agree on another answer, and so does the arbiter"
+        return ""
+
+    def _backs(self, opinion: Opinion, output: bytes) -> bool:
+        return opinion.output is not None and self._context.arena.lenient_judge.same(opinion.output, output)

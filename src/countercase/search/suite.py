@@ -1,0 +1,99 @@
+"""The pool of programs and the global suite of tests: admission, eviction, penalties and the final ranking."""
+
+from collections.abc import Sequence
+
+from countercase.llm.templates import clip
+from countercase.problem.model import Test, Verdict
+from countercase.search.context import Context
+from countercase.search.record import Attempt, Failure, FoundTest, Record
+from countercase.search.settings import Settings
+
+_KEPT_OUTPUT = 500
+
+
+def reward(attempt: Attempt, settings: Settings) -> float:
+    """The public pass rate, less a penalty for each standing test that it fails, and for the gate."""
+    return attempt.public_rate - settings.penalty * (len(attempt.failures) + attempt.gated)
+
+
+def ranking(record: Record, settings: Settings) -> list[int]:
+    """The programs, best first. Of equals the earliest wins, as it has faced the most attacks."""
+
+    def merit(index: int) -> tuple[float, ...]:
+        attempt = record.programs[index]
+        if not settings.hard_ranking:
+            return (reward(attempt, settings),)
+        proven = sum(record.tests[failure.test].proven for failure in attempt.failures)
+        return attempt.public_rate, not attempt.gated, -proven, -len(attempt.failures), attempt.survived
+
+    return sorted(range(len(record.programs)), key=merit, reverse=True)
+
+
+class Suite:
+    """Each change runs programs first and alters the record last, so an interrupt leaves the record whole."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._record = context.record
+        self._settings = context.settings
+
+    def failures_of(self, source: str) -> list[Failure]:
+        """How a new program fares on the tests found so far."""
+        standing = self._record.standing() if self._settings.keeps_suite else []
+        return self._run(source, [(index, self._record.tests[index]) for index in standing])
+
+    def admit(self, index: int) -> None:
+        """Let a program into the pool if it passes everything. A full pool loses its lowest-scored, oldest member."""
+        programs, pool = self._record.programs, self._record.pool
+        if programs[index].complaint or programs[index].failures or index in pool:
+            return
+        if len(pool) >= self._settings.pool_size:
+            pool.remove(min(pool, key=lambda member: reward(programs[member], self._settings)))
+        pool.append(index)
+        programs[index].admitted = True
+
+    def holds(self, input: bytes) -> bool:
+        """Whether this input has been a test already, even a withdrawn one."""
+        return any(test.input == input for test in self._record.tests)
+
+    def add(self, test: FoundTest) -> None:
+        """Make a test global, and penalise the programs that fail it."""
+        record = self._record
+        contenders = [index for index, attempt in enumerate(record.programs) if not attempt.complaint]
+        found = {
+            index: self._run(record.programs[index].source, [(len(record.tests), test)])
+            for index in (contenders if self._settings.keeps_suite else record.pool)
+        }
+        record.tests.append(test)
+        for index, failures in found.items():
+            self._set_failures(index, record.programs[index].failures + failures)
+        if self._settings.weighs_evidence:
+            # A program known to be wrong would only draw the attacker back to the same bug.
+            record.pool[:] = [index for index in record.pool if not record.programs[index].failures]
+
+    def withdraw(self, test: int, reason: str) -> None:
+        """Take back a test and its penalties, and admit the programs that only it had barred."""
+        self._record.tests[test].withdrawn = reason
+        for index, attempt in enumerate(self._record.programs):
+            others = [failure for failure in attempt.failures if failure.test != test]
+            if others != attempt.failures:
+                self._set_failures(index, others)
+                self.admit(index)
+
+    def _set_failures(self, index: int, failures: list[Failure]) -> None:
+        attempt = self._record.programs[index]
+        attempt.failures = failures
+        for node in attempt.nodes:
+            self._record.solver.revise(node, reward(attempt, self._settings))
+
+    def _run(self, source: str, tests: Sequence[tuple[int, FoundTest]]) -> list[Failure]:
+        if not tests:
+            return []
+        program = self._context.programmer.program(source)
+        cases = [Test(f"found-{index}", test.input, test.expected) for index, test in tests]
+        rulings = self._context.arena.lenient_judge.test(program, cases)
+        return [
+            Failure(index, ruling.verdict, ruling.run.detail or clip(ruling.run.output, _KEPT_OUTPUT))
+            for (index, _), ruling in zip(tests, rulings, strict=True)
+            if ruling.verdict != Verdict.AC and (ruling.certain or not self._settings.weighs_evidence)
+        ]
