@@ -69,7 +69,7 @@ def simulate(row: Row, budget: float, runner: Runner) -> dict[str, tuple[str, bo
         "wrong candidate, one accepted brute force": (wrong[0], [], StandIn(right[0])),
         "accepted candidate, a wrong and an accepted brute force": (right[1], [], StandIn(wrong[0], right[0])),
     }
-    found = {}
+    found: dict[str, tuple[str, bool]] = {}
     for name, (candidate, references, model) in settings.items():
         result = hack(row.public, candidate, ref=references, model=model, budget=budget, runner=runner)
         found[name] = result.status, truly_breaks(row, candidate, result, right[2], runner)

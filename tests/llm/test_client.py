@@ -188,7 +188,7 @@ def test_tokens_are_counted_and_limited():
         with pytest.raises(LimitReached, match="--max-tokens"):
             model.sample(Request(HELLO))
     assert model.usage == Usage(4, 60, 42)
-    assert [body["max_tokens"] for body in server.bodies] == [100, 49]
+    assert [body["max_tokens"] for body in server.bodies] == [50, 24]
 
 
 def test_requests_run_at_once_and_never_pass_the_call_limit():

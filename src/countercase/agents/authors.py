@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from filelock import FileLock
-
 from countercase.agents.written_brute_forces import as_brute_forces, write_brute_forces
 from countercase.agents.written_checkers import accepts_other_answers, with_checkers, write_checkers
 from countercase.agents.written_specs import WrittenSpec, read_spec_of, write_specs
 from countercase.attack.arena import Arena
-from countercase.cache import cache_folder
+from countercase.cache import cache_folder, locked
 from countercase.inputs.spec import Spec
 from countercase.judging.judge import Judge
 from countercase.llm import store
@@ -82,7 +80,7 @@ def _kept(kind: object, problem: Problem, model: Model, seed: int, write: Callab
     rules = problem.limits, problem.comparison, problem.function, problem.checker
     key = store.digest(FORMAT_VERSION, kind, model.name, seed, problem.statement.text, samples, rules)
     path = cache_folder("tools") / f"{key}.json"
-    with FileLock(path.with_suffix(".lock")):
+    with locked(path.with_suffix(".lock")):
         sources: list[str] | None = store.load(path)
         if sources is None:
             sources = write()

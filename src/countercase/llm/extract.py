@@ -38,7 +38,7 @@ def split_reasoning(content: str) -> tuple[str, str]:
 def extract_program(text: str, suffix: str = ".py", *, defines: str | None = None) -> Program | None:
     """The solution among drafts, fragments and demos: the last of the blocks that look most like a whole one.
 
-    `defines` names the function that is asked for, where it is not a program that reads its input.
+    `defines` names the function or class that is asked for, where it is not a program that reads its input.
     """
     answer = split_reasoning(text.replace("\r\n", "\n"))[1]
     labels = _LABELS.get(suffix, {suffix[1:]})
@@ -92,7 +92,8 @@ def fenced_blocks(text: str) -> list[tuple[str, str]]:
 def _likeness(code: str, suffix: str, defines: str | None) -> tuple[bool, ...]:
     """What a solution has, the most telling first. All are false for prose and for sample data."""
     if defines:
-        present = bool(re.search(rf"(?:\bdef\s+{re.escape(defines)}\s*\(|\b{re.escape(defines)}\s*\(.*\)\s*\{{)", code))
+        name = re.escape(defines)
+        present = bool(re.search(rf"\b(?:def|class)\s+{name}\b|\b{name}\s*\(.*\)\s*\{{", code))
         return present, present and (suffix != ".py" or _is_whole(code, suffix))
     reads = bool(_READS.search(code)) and not _FAKES_INPUT.search(code)
     writes = bool(_WRITES.search(code))

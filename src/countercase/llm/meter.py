@@ -44,4 +44,5 @@ class Metered:
         left = self._max_tokens - self.usage.tokens
         if left <= 0:
             raise LimitReached(f"the limit of {self._max_tokens} tokens is reached: raise --max-tokens")
-        return replace(request, max_tokens=min(left, request.max_tokens or left))
+        share = max(left // request.count, 1)
+        return replace(request, max_tokens=min(share, request.max_tokens or share))

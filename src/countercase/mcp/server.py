@@ -25,7 +25,8 @@ def build_server(root: Path, runner: Runner) -> MCPServer:
     commands, episodes = Commands(folder, runner), Episodes(folder, runner)
     server = MCPServer("countercase", instructions=INSTRUCTIONS, log_level="WARNING")
     tools: list[Callable[..., str]] = [commands.hack, commands.judge, commands.gen, commands.spec, commands.check_spec]
-    for tool in [*tools, episodes.start_episode, episodes.episode_call]:
+    tools += [episodes.start_episode, episodes.episode_call]
+    for tool in tools:
         server.add_tool(_explaining_errors(tool), structured_output=False)
     return server
 
