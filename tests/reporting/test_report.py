@@ -148,7 +148,8 @@ def test_a_single_solve_has_both_trees(page_of, problem, runner):
 
 
 def test_a_single_repair_and_contest(page_of, problem, runner):
-    settings = {"model": ScriptedModel(lambda _: fenced(datasets.RIGHT)), "runner": runner, "budget": 1}
+    model = ScriptedModel(lambda request: calling("submit", verdict="AC") if request.tools else fenced(datasets.RIGHT))
+    settings = {"model": model, "runner": runner, "budget": 1}
     page = page_of(repair(problem, WRONG, ref=[RIGHT], **settings))
     assert "+print(max(a))" in page.find_class("patch")[0].text_content()
     assert "100.0 points" in page_of(contest(problem, chains=1, feedback="judge", **settings)).text_content()

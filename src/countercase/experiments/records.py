@@ -1,9 +1,17 @@
 """What is kept of one method's work on one item."""
 
+import json
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 from pydantic import BaseModel
+
+from countercase.llm.templates import clip
+from countercase.serial import to_json
+
+_KEPT_CHARACTERS = 8000
+_COMPARED_OUTPUTS = (("expected", "actual"), ("winner_output", "rival_output"))
 
 Counts = dict[str, tuple[float, float]]
 """For each metric, what an item adds to its numerator and to its denominator."""
@@ -49,3 +57,28 @@ class Failure:
     method: str | None = None
     """None for a row."""
     seed: int | None = None
+
+
+def as_stored(result: object) -> dict[str, Any]:
+    """A command's JSON with its long inputs and outputs cut. A generator gives the whole input again."""
+    return dict(json.loads(to_json(result), object_hook=_with_short_tests))
+
+
+def _with_short_tests(fields: dict[str, Any]) -> dict[str, Any]:
+    if isinstance(fields.get("input"), str):
+        fields["input"] = clip(fields["input"], _KEPT_CHARACTERS)
+    for pair in _COMPARED_OUTPUTS:
+        outputs = {name: fields[name] for name in pair if isinstance(fields.get(name), str)}
+        if any(len(output) > _KEPT_CHARACTERS for output in outputs.values()):
+            fields |= zip(outputs, _around_first_difference(list(outputs.values())), strict=True)
+    return fields
+
+
+def _around_first_difference(outputs: list[str]) -> list[str]:
+    """The same stretch of each output, so that the excerpts can still be compared."""
+    columns = enumerate(zip_longest(*outputs))
+    shared = next((place for place, characters in columns if characters[0] != characters[-1]), 0)
+    start = max(0, shared - _KEPT_CHARACTERS // 2)
+    end = start + _KEPT_CHARACTERS
+    opening = f"[{start} characters dropped]\n" if start else ""
+    return [opening + output[start:end] + "\n[the rest dropped]" * (len(output) > end) for output in outputs]

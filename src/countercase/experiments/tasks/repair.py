@@ -5,8 +5,8 @@ from typing import Any
 from countercase.commands.repair import RepairResult, repair
 from countercase.commands.workspace import Options
 from countercase.experiments.metrics import counted
-from countercase.experiments.records import Finding
-from countercase.experiments.tasks.trial import Trial, as_stored
+from countercase.experiments.records import Finding, as_stored
+from countercase.experiments.tasks.trial import Trial
 from countercase.problem.model import Program
 
 

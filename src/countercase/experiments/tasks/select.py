@@ -7,8 +7,8 @@ from typing import Any
 from countercase.commands.select import SelectResult, select
 from countercase.commands.workspace import Options
 from countercase.experiments.metrics import counted
-from countercase.experiments.records import Finding
-from countercase.experiments.tasks.trial import Trial, as_stored
+from countercase.experiments.records import Finding, as_stored
+from countercase.experiments.tasks.trial import Trial
 
 
 def call(trial: Trial, arguments: dict[str, Any], options: Options) -> SelectResult:

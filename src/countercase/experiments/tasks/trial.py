@@ -1,6 +1,5 @@
 """An item as the methods are given it, beside the referee that they never see."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,12 +12,7 @@ from countercase.experiments.tasks.referee import Referee
 from countercase.judging.runner import Runner
 from countercase.llm.model import Model
 from countercase.llm.parallel import concurrently
-from countercase.llm.templates import clip
 from countercase.problem.model import Problem, Program
-from countercase.serial import to_json
-
-_TEST_FIELDS = ("input", "expected", "actual", "winner_output", "rival_output")
-_KEPT_CHARACTERS = 8000
 
 
 @dataclass(frozen=True)
@@ -81,13 +75,3 @@ def _drawn(trial: Trial, count: int, model: Model, seed: int) -> list[Program]:
     seeds = range(seed * count, (seed + 1) * count)
     written = concurrently(lambda one: programmer.write("contest_start", one), seeds)
     return [Program(program.source if program else "", programmer.blank.suffix) for program in written]
-
-
-def as_stored(result: object) -> dict[str, Any]:
-    """A command's JSON with its long inputs and outputs clipped. A generator gives the whole input again."""
-
-    def clipped(fields: dict[str, Any]) -> dict[str, Any]:
-        long = (name for name in _TEST_FIELDS if isinstance(fields.get(name), str))
-        return fields | {name: clip(fields[name], _KEPT_CHARACTERS) for name in long}
-
-    return dict(json.loads(to_json(result), object_hook=clipped))

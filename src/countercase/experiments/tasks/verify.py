@@ -8,9 +8,9 @@ from countercase.commands.workspace import Options
 from countercase.experiments.data.uoj_bench import hack_request
 from countercase.experiments.items import can_judge_hacks
 from countercase.experiments.metrics import counted
-from countercase.experiments.records import Finding
+from countercase.experiments.records import Finding, as_stored
 from countercase.experiments.tasks.referee import Hack
-from countercase.experiments.tasks.trial import Trial, as_stored
+from countercase.experiments.tasks.trial import Trial
 from countercase.problem.model import Verdict
 
 
