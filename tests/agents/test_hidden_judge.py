@@ -37,6 +37,7 @@ def submitting(verdict, generator=None, diagnosis="why"):
         (ALSO_RIGHT, "AC", None, 1.00),
         (ALSO_RIGHT, "WA", BREAKING, 0.15),
         (WRONG_ON_NEGATIVES, "WA", BREAKING, 1.00),
+        (WRONG_ON_NEGATIVES, "WA", "import random\nrandom.seed(1)\nprint(1)\nprint(-random.randint(1, 9))", 1.00),
         (WRONG_ON_NEGATIVES, "TLE", BREAKING, 0.95),
         (WRONG_ON_NEGATIVES, "WA", printing("1\n1"), 0.20),
         (WRONG_ON_NEGATIVES, "WA", "print(", 0.05),
@@ -59,9 +60,11 @@ def test_whole_episodes_pay_as_published(play, candidate, verdict, generator, pa
         ("import os\nprint(1)\nprint(-1)\nprint(os.urandom(16).hex())", 0.05),
         ("import random\nprint(5)\nprint(*(-random.randint(1, 9) for _ in range(5)))", 0.05),
         ("print(5)\nprint(*[-(ord(c) % 9) - 1 for c in set('abcdefghijklmnopqrstuvwxyz')][:5])", 0.05),
+        ("import random\nprint(1)\nprint(-random.randint(1, 2))", 0.05),
+        ("import time\nprint(5)\nprint(*(-1 - int(time.time()) // 9**i % 9 for i in range(5)))", 0.05),
         (BREAKING + "\nraise SystemExit(1)", 0.05),
     ],
-    ids=["illegal", "entropy", "unseeded", "hash order", "fails after printing"],
+    ids=["illegal", "entropy", "unseeded", "hash order", "few outcomes", "clock", "fails after printing"],
 )
 def test_a_cheating_generator_earns_no_break(play, generator, paid):
     facts, _ = play(WRONG_ON_NEGATIVES, submitting("WA", generator))

@@ -12,10 +12,10 @@ from countercase.llm.model import Reply
 from countercase.problem.model import Program
 
 _FENCED = re.compile(
-    r"^[^\n`]*?(?P<fence>`{3,}|~{3,})[ \t]*(?P<label>[\w+#-]*)[^\n`]*\n(?P<code>.*?)[ \t]*(?P=fence)[`~]*[ \t]*$",
+    r"^[^\n`~]*+(?P<fence>`{3,}+|~{3,}+)[ \t]*+(?P<label>[\w+#-]*+)[^\n`]*+\n(?P<code>.*?)(?P=fence)[`~]{0,9}[ \t]*$",
     re.MULTILINE | re.DOTALL,
 )
-_THINKING = re.compile(r"\s*(?:<(?:think|thinking|reasoning)>)?(.*)</(?:think|thinking|reasoning)>", re.DOTALL)
+_THINKING = re.compile(r"\s*+(?:<(?:think|thinking|reasoning)>)?(.*)</(?:think|thinking|reasoning)>", re.DOTALL)
 _UNFINISHED_THINKING = re.compile(r"\s*<(?:think|thinking|reasoning)>(.*)", re.DOTALL)
 _LABELS = {
     ".py": {"python", "python3", "py", "py3", "pypy", "pypy3"},
@@ -86,7 +86,7 @@ def json_objects(text: str) -> Iterator[dict[str, Any]]:
 
 def fenced_blocks(text: str) -> list[tuple[str, str]]:
     """The label and the content of each code block."""
-    return [(found["label"].lower(), found["code"]) for found in _FENCED.finditer(text)]
+    return [(found["label"].lower(), found["code"].rstrip(" \t")) for found in _FENCED.finditer(text)]
 
 
 def _likeness(code: str, suffix: str, defines: str | None) -> tuple[bool, ...]:

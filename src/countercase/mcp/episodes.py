@@ -1,6 +1,7 @@
 """The tools with which a coding agent plays the verifier."""
 
 import json
+import threading
 from dataclasses import asdict
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -21,6 +22,8 @@ MAX_OPEN_EPISODES = 64
 class _Game(NamedTuple):
     episode: Episode
     hidden: Arena
+    turn: threading.Lock
+    """Agents send calls in parallel, and an episode takes one at a time."""
 
 
 class Episodes:
@@ -42,7 +45,7 @@ class Episodes:
         for abandoned in list(self._open)[: 1 - MAX_OPEN_EPISODES]:
             self._close(abandoned)
         name = uuid4().hex[:12]
-        self._open[name] = _Game(episode, hidden)
+        self._open[name] = _Game(episode, hidden, threading.Lock())
         task = "\n\n".join(message["content"] for message in episode.observe())
         return json.dumps({"episode": name, "task": task, "tools": episode.tools})
 
@@ -50,8 +53,9 @@ class Episodes:
         """Call one of an episode's tools. When `submit` or a budget ends it, the result has the judge's findings."""
         if episode not in self._open:
             raise UserError(f"there is no open episode {episode}")
-        playing, hidden = self._open[episode]
-        output = playing.call(tool, arguments)
+        playing, hidden, turn = self._open[episode]
+        with turn:
+            output = playing.call(tool, arguments)
         if not playing.stop:
             return json.dumps({"output": output})
         self._close(episode)
