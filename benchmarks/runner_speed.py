@@ -16,7 +16,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from countercase.judging.languages import languages
 from countercase.judging.runner import Runner
 from countercase.problem.model import Limits, Program
 
@@ -129,8 +128,9 @@ def build(runner):
     return work
 
 
-def plain_build(*flags):
-    return lambda: int(quietly("g++", *flags, "sum.cpp", "-o", "plain") == b"")
+def plain_build():
+    quietly("g++", "-O2", "sum.cpp", "-o", "plain")
+    return 1
 
 
 def set_up():
@@ -178,8 +178,7 @@ def main():
     set_up()
     with Runner(jobs=1) as one, Runner(jobs=2) as two, Runner() as every:
         print("builds a second:")
-        same_standard = ("g++ -O2, same -std", plain_build("-O2", languages()["cpp"].flags[0]), None)
-        compare("header cached", build(one), ("g++ -O2", plain_build("-O2"), 3), same_standard)
+        compare("header cached", build(one), ("g++ -O2", plain_build, 3))
         measure(one)
         if CORES > 1:
             measure(every)

@@ -68,9 +68,22 @@ def test_a_checked_build_names_the_line(runner):
 
 
 @needs_cpp
-def test_a_program_for_an_older_standard_builds(runner):
-    program = cpp("#include <numeric>\nusing namespace std;\nint midpoint;\nint main() { return midpoint; }")
-    assert runner.build(program).error is None
+@pytest.mark.parametrize(
+    "source",
+    [
+        "#include <array>\nusing namespace std;\nint data;\nint main() { return data; }",
+        "#include <bit>\nint main() { return std::popcount(0u); }",
+    ],
+)
+def test_a_program_for_another_standard_builds(runner, source):
+    assert runner.build(cpp(source)).error is None
+
+
+@needs_cpp
+def test_a_compile_error_is_told_in_the_programs_own_standard(runner):
+    error = runner.build(cpp("#include <bit>\nint main() { std::popcount(0u);\n return typo; }")).error
+    assert "typo" in error
+    assert "popcount" not in error
 
 
 @needs_cpp

@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
@@ -109,15 +109,13 @@ class Builder:
         if not language.compile:
             return None
         values["sources"] = [_not_an_option(name) for name in files if Path(name).suffix in language.suffixes]
-        header = self._header(language, flags) if _starts_with_header(program, language) else None
 
-        def attempt(flags: Sequence[str]) -> Run:
+        def attempt(flags: tuple[str, ...]) -> Run:
+            header = self._header(language, flags) if _starts_with_header(program, language) else None
             command = fill(language.compile, values | {"flags": [*flags, *([f"-I{header}"] if header else [])]})
             return self._run_compiler(command, language, folder, header)
 
-        first = attempt(flags)
-        retries = map(attempt, _other_flags(language, flags, first.stderr)) if first.failure else ()
-        return next((run for run in retries if not run.failure), first)
+        return _with_retries(attempt, language, flags)
 
     def _header(self, language: Language, flags: tuple[str, ...]) -> Path | None:
         """The folder of the precompiled header. It takes three builds' time to make, and so waits for the third."""
@@ -159,12 +157,20 @@ class Builder:
         return run
 
 
-def _other_flags(language: Language, flags: tuple[str, ...], complaint: str) -> Iterator[Sequence[str]]:
-    if language.static_flags and _NO_STATIC_LIBRARY.search(complaint):
-        yield language.flags
+def _with_retries(attempt: Callable[[tuple[str, ...]], Run], language: Language, flags: tuple[str, ...]) -> Run:
+    """The first attempt that compiles, or else the one with the fewest errors, which best fits the program."""
+    best = attempt(flags)
+    if best.failure and language.static_flags and _NO_STATIC_LIBRARY.search(best.stderr):
+        best = attempt(flags := tuple(language.flags))
     for pattern, options in language.retries.items():
-        if re.search(pattern, complaint):
-            yield from ((*flags, option) for option in options)
+        for option in options:
+            if best.exit_status > 0 and re.search(pattern, best.stderr):
+                best = min(attempt((*flags, option)), best, key=_trouble)
+    return best
+
+
+def _trouble(run: Run) -> tuple[bool, bool, int]:
+    return bool(run.failure), run.exit_status < 0, run.stderr.count("error:")
 
 
 def compiler_message(run: Run) -> str:
