@@ -12,7 +12,7 @@ from countercase.attack.arena import Arena
 from countercase.attack.behaviour import Seen
 from countercase.attack.case import Case
 from countercase.attack.hints import hash_attacks_on, hints_for
-from countercase.attack.strategies import Memory, Strategy, strategies_for
+from countercase.attack.strategies import InOrder, Memory, Strategy, strategies_for
 from countercase.inputs.engine.engine import simplicity
 from countercase.problem.model import Program
 
@@ -51,7 +51,9 @@ class Explorer:
 
     def next_batch(self) -> Batch | None:
         """Untried inputs, smallest first, perhaps none; None when every strategy is spent."""
-        live = [s for s, account in self._accounts.items() if s.weight and account.barren < _BARREN_TURNS]
+        listed_all = any(isinstance(strategy, InOrder) and not strategy.weight for strategy in self._accounts)
+        turns = 1 if listed_all else _BARREN_TURNS
+        live = [strategy for strategy, account in self._accounts.items() if strategy.weight and account.barren < turns]
         if not live:
             return None
         strategy = min(live, key=lambda s: self._accounts[s].spent)

@@ -50,16 +50,11 @@ class Matrix:
         inputs = [case.data for case in cases]
         seconds = min(self.arena.problem.limits.time, max(patience_for(inputs, patient), 3 * usual))
         members = [index for index in members if self._stalls[index] < (1 if patient else _MOST_STALLS)]
-        columns = dict(
-            zip(members, self.for_each(members, lambda i: self._runs(i, inputs, seconds, deadline)), strict=True)
-        )
+        columns = self.for_each(members, lambda index: self._runs(index, inputs, seconds, deadline))
         answers = self.arena.oracle.answers(inputs, seconds, deadline) if self.arena.has_oracle else None
-        seen = []
-        for row, case in enumerate(cases):
-            runs = {index: column[row] for index, column in columns.items() if row < len(column)}
-            if runs:
-                seen.append(self._record(case, runs, answers[row] if answers else NO_ANSWER))
-        return seen
+        # A program that did not get to an input could not lose on it, so only whole rows count.
+        rows = zip(cases, answers or [NO_ANSWER] * len(cases), zip(*columns, strict=False), strict=False)
+        return [self._record(case, dict(zip(members, runs, strict=True)), answer) for case, answer, runs in rows]
 
     def for_each(self, members: Sequence[int], work: Callable[[int], list[Run]]) -> list[list[Run]]:
         threads = ThreadPoolExecutor(self._judge.runner.jobs)
@@ -107,7 +102,8 @@ class Matrix:
         for index, run in finished.items():
             self.longest[index] = max(self.longest[index], run.time)
             cells[index] = next((n for n, other in enumerate(outputs) if self.agree(other, run.output)), len(outputs))
-            outputs[cells[index] : cells[index] + 1] = outputs[cells[index] : cells[index] + 1] or [run.output]
+            if cells[index] == len(outputs):
+                outputs.append(run.output)
         self.inputs += 1
         self.compared += answer.output is not None and answer.trusted
         split = tuple(map(cells.get, range(len(self.programs))))

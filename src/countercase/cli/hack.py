@@ -18,7 +18,9 @@ def command(
         str | None, typer.Argument(metavar="[CANDIDATE]", help="Default: every submission of the package.")
     ] = None,
     ref: Ref = None,
-    input: Annotated[str | None, typer.Option(metavar="FILE", help="A failing input to shrink.")] = None,
+    input: Annotated[
+        str | None, typer.Option(metavar="FILE", help="A failing input to shrink; - is standard input.")
+    ] = None,
     spec: SpecFile = None,
     gen: Gen = None,
     validator: Validator = None,

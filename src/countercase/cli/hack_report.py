@@ -19,7 +19,11 @@ _COLOURS = {"broken": "red", "suspect": "yellow", "survived": "green"}
 def render(console: "Console", result: "HackResult") -> None:
     verdict = "" if result.status == "survived" else f" ({result.verdict})"
     console.print(f"{result.status.upper()}{verdict}", style=f"bold {_COLOURS[result.status]}", end="")
-    console.print(printable(f"  {result.candidate}, after {result.runs:,} inputs in {result.seconds:.1f} s\n"))
+    console.print(
+        printable(
+            f"  {result.candidate}, after {result.runs:,} input{'s' * (result.runs != 1)} in {result.seconds:.1f} s\n"
+        )
+    )
     if result.input is not None:
         print_block(console, "Input", result.input)
         if result.expected is not None:
@@ -33,7 +37,9 @@ def render(console: "Console", result: "HackResult") -> None:
             proven = leg.strength == "proven"
             console.print(f"{claim}{'' if proven else '?'}", style="green" if proven else "yellow", end="")
             settle = f"\n  To settle it, {leg.remedy}." if leg.remedy else ""
-            console.print(printable(f"{':' if proven else ''} {leg.reason}{settle}"), soft_wrap=True)
+            reason = "as above" if leg.reason in result.diagnosis else leg.reason
+            replayed = ", and again in a fresh process" if proven and leg is result.wrong else ""
+            console.print(printable(f"{':' if proven else ''} {reason}{replayed}{settle}"), soft_wrap=True)
         console.print(printable(f"\nReproduce: {_reproduction(result)}"), soft_wrap=True)
     elif result.tried:
         print_notes(console, ["Tried: " + ", ".join(f"{name} {count:,}" for name, count in result.tried.items())])
@@ -50,7 +56,7 @@ def _reproduction(result: "HackResult") -> str:
     if result.saved or result.kept:
         return f"{command} --input {shlex.quote(str(result.saved or result.kept))}"
     escaped = data.decode(errors="replace").replace("\\", "\\\\").replace("\n", "\\n")
-    return f"printf %b {shlex.quote(escaped)} | {command} --input /dev/stdin"
+    return f"printf %b {shlex.quote(escaped)} | {command} --input -"
 
 
 def render_package(console: "Console", result: "PackageHackResult") -> None:

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from countercase.attack.arena import Arena
 from countercase.commands.workspace import ProgramLike, Workspace, as_program
 from countercase.errors import UserError
 from countercase.judging.judge import Judge
+from countercase.judging.scores import overall
 from countercase.judging.submissions import runnable, with_derived_time_limit
 from countercase.judging.tools import tool_from
 from countercase.problem.load import load_program
@@ -58,13 +60,13 @@ def ready_for_attack(arena: Arena, workspace: Workspace, candidates: Sequence[Pr
 def package_reference(judge: Judge, candidates: Sequence[Program]) -> list[Program]:
     """The quickest kind of accepted solution that works here and is not itself under attack."""
     accepted = [one for one in judge.problem.submissions if one.promised == {Verdict.AC}]
+    tests = judge.problem.samples or judge.problem.tests[:1]
     speed = {suffix: rank for rank, suffix in enumerate(_LANGUAGES_BY_SPEED)}
     for submission in sorted(accepted, key=lambda one: speed.get(one.program.suffix, len(speed))):
-        try:
+        with suppress(UserError):
             program = runnable(submission, judge.runner)
-            if submission.program not in candidates and program not in candidates:
-                Arena(judge, references=[program]).oracle.sample_time  # noqa: B018 (it raises if the samples fail)
+            if {submission.program, program}.isdisjoint(candidates) and overall(
+                judge.test(program, tests)
+            ) == Verdict.AC:
                 return [program]
-        except UserError:
-            continue
     return []

@@ -50,6 +50,7 @@ def hack_package(
         if not workspace.problem.submissions:
             raise UserError(f"name a CANDIDATE to hack: {workspace.problem.name} has no submissions of its own")
         arena, notes = open_arena(workspace, ref=ref, spec=spec, gen=gen, validator=validator, checker=checker)
+        arena = ready_for_attack(arena, workspace)
         attacked = [_attacked(arena, workspace, submission, save) for submission in arena.problem.submissions]
         return PackageHackResult(attacked, notes)
 
@@ -60,7 +61,6 @@ def _attacked(arena: Arena, workspace: Workspace, submission: Submission, save: 
         program = runnable(submission, arena.judge.runner)
     except UserError as error:
         return replace(entry, skipped=str(error))
-    arena = ready_for_attack(arena, workspace, [program])
     workspace.progress(f"Judging {program.name}")
     official = overall(arena.judge.test(program, until_failure=True))
     # The official tests have had their say, so the attack sees only the samples.

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypedDict
 from countercase.errors import UserError
 from countercase.judging.judge import Judge
 from countercase.judging.runner import Runner
+from countercase.problem.limits import limits_from
 from countercase.problem.load import load_problem, load_program
 from countercase.problem.model import Problem, Program
 from countercase.progress import Progress, silent
@@ -103,10 +104,7 @@ def check_options(options: Options) -> None:
 
 
 def with_limits(problem: Problem, options: Options) -> Problem:
-    time, memory = options.get("time_limit"), options.get("memory_limit")
-    given, limits = {"time": time, "memory": memory}, problem.limits
-    defaulted = tuple(name for name in limits.defaulted if not given[name])
-    limits = replace(limits, time=time or limits.time, memory=memory or limits.memory, defaulted=defaulted)
+    limits = limits_from(options.get("time_limit"), options.get("memory_limit"), problem.limits)
     return replace(problem, limits=limits)
 
 

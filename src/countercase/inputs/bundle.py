@@ -1,6 +1,7 @@
 """Stand-alone Python programs that print an input, or that carry the engine into the sandbox."""
 
 import base64
+import json
 import lzma
 import zlib
 from dataclasses import asdict
@@ -8,16 +9,17 @@ from functools import cache
 from importlib.resources import files
 
 from countercase.inputs.engine.styles import Hints, Recipe
+from countercase.problem.model import Program
 
 GENERATOR_BYTES = 64 * 1024
 """A generator for an input that a spec made is smaller than this."""
 
 _READABLE_BYTES = 2000
 _ENGINE = """\
-import base64, importlib.abc, importlib.util, sys, zlib
+import base64, importlib.abc, importlib.util, json, sys, zlib
 
 # countercase's input engine: standard library only, Python 3.11 or later.
-SOURCES = eval(zlib.decompress(base64.b85decode({packed!r})))
+SOURCES = json.loads(zlib.decompress(base64.b85decode({packed!r})))
 
 
 class Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
@@ -34,20 +36,22 @@ sys.meta_path.insert(0, Importer())
 
 
 @cache
-def engine_loader() -> str:
-    """The start of a program that can then import `input_engine`."""
+def _engine_sources() -> dict[str, str]:
     modules = sorted((path for path in files("countercase.inputs.engine").iterdir() if path.is_file()), key=str)
-    sources = {
-        f"input_engine.{path.name.removesuffix('.py')}".removesuffix(".__init__"): path.read_text(encoding="utf-8")
-        for path in modules
-        if path.name.endswith(".py")
-    }
-    return _ENGINE.format(packed=base64.b85encode(zlib.compress(repr(sources).encode())))
+    return {path.name[:-3]: path.read_text(encoding="utf-8") for path in modules if path.name.endswith(".py")}
+
+
+@cache
+def engine_service() -> Program:
+    """The program that runs a spec in the sandbox."""
+    modules = tuple((f"input_engine/{name}.py", source.encode()) for name, source in _engine_sources().items())
+    return Program("from input_engine.service import serve\n\nserve()\n", ".py", "spec", modules)
 
 
 def recipe_generator(spec_source: str, recipe: Recipe, hints: Hints) -> str:
-    return (
-        f"{engine_loader()}from input_engine.engine import Engine\n\n"
+    sources = {f"input_engine.{name}".removesuffix(".__init__"): source for name, source in _engine_sources().items()}
+    return _ENGINE.format(packed=base64.b85encode(zlib.compress(json.dumps(sources).encode()))) + (
+        "from input_engine.engine import Engine\n\n"
         f"SPEC = {spec_source!r}\nRECIPE = {asdict(recipe)!r}\nHINTS = {asdict(hints)!r}\n"
         "sys.stdout.buffer.write(Engine(SPEC).generate([RECIPE], HINTS)[0].encode())\n"
     )

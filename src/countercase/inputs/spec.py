@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from countercase.errors import UserError
-from countercase.inputs.bundle import engine_loader, recipe_generator
+from countercase.inputs.bundle import engine_service, recipe_generator
 from countercase.inputs.engine.engine import SPEC_FILE, Engine
 from countercase.inputs.engine.service import describe
 from countercase.inputs.engine.styles import LARGEST, Hints, Recipe
-from countercase.problem.model import Limits, Program, read_data
+from countercase.problem.model import Limits, read_data
 
 if TYPE_CHECKING:
     from countercase.judging.runner import Runner
@@ -97,9 +97,8 @@ class Spec:
                 return getattr(self._engine, method)(*arguments)
             except Exception as error:
                 raise SpecError(f"the spec fails: {describe(error)}") from error
-        service = Program(f"{engine_loader()}from input_engine.service import serve\nserve()\n", ".py", name="spec")
         request = json.dumps({"source": self.source, "method": method, "arguments": arguments})
-        run = self._runner.run(service, request.encode(), _LIMITS)
+        run = self._runner.run(engine_service(), request.encode(), _LIMITS)
         try:
             reply = json.loads(read_data(run.output))
         except ValueError:

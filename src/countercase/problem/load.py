@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,7 +11,7 @@ from pathlib import Path
 
 from countercase.errors import UserError
 from countercase.problem import formats
-from countercase.problem.files import checked_size, confined_to, listed, read_test_file, read_text
+from countercase.problem.files import MAX_BYTES, as_judged, checked_size, confined_to, listed, read_test_file, read_text
 from countercase.problem.formats.plain import SETTINGS_FILE, TEST_FOLDER, read_plain
 from countercase.problem.model import Problem, Program, read_data
 from countercase.problem.programs import read_program
@@ -48,7 +49,9 @@ def load_program(path: str | os.PathLike[str]) -> Program:
 
 
 def load_input(path: str | os.PathLike[str]) -> bytes:
-    """A user's input file, as a judge would have it."""
+    """A user's input file, as a judge would have it. `-` is standard input."""
+    if path == "-":
+        return as_judged(sys.stdin.buffer.read(MAX_BYTES["test"]))
     with _reading(path):
         return read_data(read_test_file(Path(path)))
 

@@ -105,6 +105,10 @@ def _drops(sequence: Slot, scope: Draft, outer: tuple[Slot, ...]) -> Iterator[Ed
     if len(together) > 1 and (len(found) != 1 or sequence.kind == "string"):
         groups.append([sequence])
     choices = [[counter] for counter in found] + ([[]] if sequence.kind == "string" or not found else [])
+    if found:
+        # A window's width or a position may have to shrink with the sequence.
+        tied = [slot for slot in scope if slot.kind == "int" and abs(slot.hi - length) <= 1 and slot is not found[0]]
+        choices += [[found[0], *some] for some in ([tied[-1:], tied] if len(tied) > 1 else [tied]) if some]
 
     def drop(spans: tuple[Span, ...], group: list[Slot], lowered: list[Slot]) -> Patch:
         removed = length - sum(end - start for start, end in spans)
