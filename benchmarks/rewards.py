@@ -144,7 +144,7 @@ def measure(language, folder, runner, rounds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=2)
     rounds = parser.parse_args().rounds
     print("programs  countercase  subprocess.run   ratio")
     with Runner() as runner:

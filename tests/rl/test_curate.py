@@ -43,6 +43,15 @@ def test_programs_are_judged_once_and_again_when_a_test_changes(build):
     assert build([row(1), row(2, tests=row(2)["tests"][1:])]).judged == 4
 
 
+def test_a_program_that_keeps_timing_out_is_not_run_on_every_test(build):
+    tests = [{"input": f"{x}\n", "output": f"{x + 1}\n"} for x in range(2, 11)]
+    looping = program("x = int(input())\nwhile 1 < x < 9: pass\nprint(x + 1)\n", False)
+    slow = row(1, tests=tests, time_limit_s=0.1, programs=[program(adding(1), True), looping])
+    out = build([slow, row(2)]).out
+    found = {(band, one.verdict, one.score) for split in ("train", "validation") for band, _, one in stored(out, split)}
+    assert ("1-75", "TLE", 10) in found
+
+
 def test_the_cap_holds_and_short_bands_are_reported(build):
     result = build([row(amount, programs=row(amount)["programs"][:3]) for amount in (1, 2)], size=11, per_problem=2)
     assert result.train.tasks == result.validation.tasks == 2
@@ -107,7 +116,7 @@ def test_programs_come_from_a_run_of_bench(tmp_path, runner):
 
     data = write_rows(tmp_path / "rows.jsonl", [row(1), row(2)])
     model = ScriptedModel(lambda request: fenced(adding(1, 10)))
-    bench("solve", data, tmp_path / "run", methods=["one-sample"], model=model, runner=runner)
+    bench("solve", data, out=tmp_path / "run", methods=["one-sample"], model=model, runner=runner)
     result = curate([tmp_path / "run", data], tmp_path / "set", runner=runner)
     assert (result.judged, result.passed_over) == (10, {})
 

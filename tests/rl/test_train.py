@@ -19,6 +19,7 @@ MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
         ({"tools": "all"}, "tools"),
         ({"false_accept_penalty": float("nan")}, "false_accept_penalty"),
         ({"stpes": 3}, "stpes"),
+        ({"trl": {"hub_token": "secret"}}, "HF_TOKEN"),
         ({"groups": 17}, "has 16"),
         ({"warm_steps": 1}, "countercase demonstrate"),
         ({"config": "absent.yaml"}, "absent.yaml"),
@@ -59,9 +60,9 @@ def test_a_small_model_is_warmed_trained_and_resumed(task_set, tmp_path, runner)
 
     data, run = shutil.copytree(task_set, tmp_path / "set"), tmp_path / "run"
     demonstrate(data, budget=1, runner=runner)
-    settings = {"model": MODEL, "warm_steps": 40, "warm_learning_rate": 3e-4, "learning_rate": 1e-5, "tokens": 320}
+    settings = {"model": MODEL, "warm_steps": 30, "warm_learning_rate": 3e-4, "learning_rate": 1e-5, "tokens": 320}
     settings |= {"groups": 1, "group_size": 4, "progress": print}
-    settings["trl"] = {"gradient_checkpointing": False, "temperature": 0.7}
+    settings["trl"] = {"gradient_checkpointing": False, "temperature": 0.7, "bf16": True, "use_cpu": True}
 
     def weights(folder):
         return load_file(run / folder / "model.safetensors")["model.layers.0.mlp.up_proj.weight"]

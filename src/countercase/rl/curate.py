@@ -13,6 +13,7 @@ from countercase.errors import CountercaseError, UserError
 from countercase.experiments.data.read import read_rows
 from countercase.experiments.data.row import BadRow
 from countercase.judging.judge import Judge
+from countercase.judging.results import Ruling, Run
 from countercase.judging.runner import Runner
 from countercase.judging.scores import overall, score
 from countercase.llm.parallel import concurrently
@@ -20,11 +21,12 @@ from countercase.problem.model import Problem, Program, Test, Verdict, read_data
 from countercase.progress import silent
 from countercase.rl.environment import arena_of
 from countercase.rl.mix import Band, band_of, choose
-from countercase.rl.sources import Offer, Source, marks, name_for, program_name, read_offers
-from countercase.rl.tasks import Judged, Split, StoredProblem, TaskSet
+from countercase.rl.sources import Offer, Source, marks, program_name, read_offers
+from countercase.rl.tasks import Judged, Split, StoredProblem, TaskSet, name_for
 
 VALIDATION_TASKS_A_PROBLEM = 4
 _JUDGED_FOR_EACH_KEPT = 4
+_TIMEOUTS_BORNE = 3
 _PROBLEMS_FOR_EACH_HELD_OUT = 5
 
 
@@ -180,7 +182,7 @@ class _Pool:
     ) -> None:
         def judged(name: str) -> tuple[Judged, float]:
             program = labelled[name][0]
-            rulings = judge.test(program)
+            rulings = _rulings(judge, program)
             seconds = max(ruling.run.time for ruling in rulings)
             return Judged(program=program, verdict=overall(rulings), score=score(judge.problem, rulings)), seconds
 
@@ -198,6 +200,24 @@ class _Pool:
         if new:
             self.judged += len(new)
             self.tasks.save(key, stored)
+
+
+def _rulings(judge: Judge, program: Program) -> list[Ruling]:
+    """Enough of them for the verdict and the band. Only the first failure, which is the verdict, is confirmed."""
+    tests = judge.problem.tests
+    rulings = judge.test(program, until_failure=True)
+    while (rest := tests[len(rulings) :]) and not _too_slow_to_finish(judge.problem, rulings):
+        inputs = [test.input for test in rest]
+        runs = judge.run_many(program, inputs, until_failure=True)
+        rulings += judge.rule_many(inputs, [test.answer for test in rest], runs)
+    return rulings
+
+
+def _too_slow_to_finish(problem: Problem, rulings: list[Ruling]) -> bool:
+    """Each timeout costs seconds, so a program that has several stops once it cannot score over 75."""
+    passed = Ruling(Verdict.AC, Run(None, b""))
+    at_best = score(problem, rulings + [passed] * (len(problem.tests) - len(rulings)))
+    return sum(ruling.verdict is Verdict.TLE for ruling in rulings) >= _TIMEOUTS_BORNE and at_best <= 75
 
 
 def _why_no_break_counts(stored: StoredProblem, runner: Runner) -> str | None:

@@ -10,16 +10,25 @@ from typing import Any, Unpack
 
 from countercase.agents.calls import ToolSet
 from countercase.agents.episode import Episode
+from countercase.attack.outcome import Outcome
 from countercase.attack.search import attack
 from countercase.commands.workspace import DEFAULT_BUDGET, Options, open_runner
 from countercase.errors import CountercaseError, UserError
 from countercase.llm.model import Message
+from countercase.llm.templates import clip
 from countercase.problem.model import Problem, Program, Verdict
 from countercase.progress import silent
 from countercase.rl.environment import Environment, Recipe, Task, read_settings
 from countercase.rl.tasks import write_lines
 
 _SHOWN_BYTES = 400
+_QUOTED_CHARACTERS = 100
+_FAILURES = {
+    Verdict.WA: "On this input its answer is wrong.",
+    Verdict.TLE: "On this input it is too slow.",
+    Verdict.RE: "On this input it crashes.",
+    Verdict.MLE: "On this input it uses too much memory.",
+}
 _BUILD_AND_RUN = {
     ".py": ("", "python3 candidate.py"),
     ".cpp": ("g++ -O2 -o candidate candidate.cpp\n", "./candidate"),
@@ -75,7 +84,7 @@ def _played(environment: Environment, task: Task, options: Options) -> dict[str,
         return "the engine found no input that breaks it"
     with environment.start(task) as episode:
         _try_it(episode, task.arena.problem, program, generator)
-        episode.submit(outcome.verdict, "I found no failing input." if accepts else outcome.diagnosis, generator)
+        episode.submit(outcome.verdict, _diagnosis(outcome), generator)
         if not (environment.score(task, episode).broke or accepts):
             return "the hidden judge did not confirm the break"
     return {
@@ -83,6 +92,17 @@ def _played(environment: Environment, task: Task, options: Options) -> dict[str,
         "messages": [_with_arguments_as_objects(message) for message in episode.observe()[:-1]],
         "tools": [{"type": "function", "function": tool} for tool in episode.tools],
     }
+
+
+def _diagnosis(outcome: Outcome) -> str:
+    """The engine's own names the reference and its search, of which a policy knows nothing."""
+    found = outcome.counterexample
+    if found is None:
+        return "I found no failing input."
+    if outcome.verdict is not Verdict.WA or found.expected is None:
+        return _FAILURES[outcome.verdict]
+    actual, expected = (clip(output.strip(), _QUOTED_CHARACTERS) for output in (found.actual, found.expected))
+    return f"On this input it prints {actual or 'nothing'}, and a right answer is {expected}."
 
 
 def _try_it(episode: Episode, problem: Problem, program: Program, generator: str | None) -> None:

@@ -6,8 +6,9 @@ import os
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property, lru_cache
-from typing import Any, Literal, TypeVar
+from functools import cache, cached_property, lru_cache, partial
+from pathlib import Path
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt
 
@@ -20,17 +21,16 @@ from countercase.experiments.data.apps import apps_tests
 from countercase.experiments.data.parts import split_tests
 from countercase.judging.judge import Judge
 from countercase.judging.runner import Runner
+from countercase.judging.scores import overall
 from countercase.llm.extract import extract_program
 from countercase.llm.model import Message
 from countercase.llm.parallel import concurrently
 from countercase.problem.load import problem_from_statement
 from countercase.problem.model import Limits, Problem, Program, Statement, Test, Verdict
 from countercase.rl.environment import read_settings
-from countercase.rl.sources import name_for
-from countercase.rl.tasks import write_whole
+from countercase.rl.tasks import name_for, write_whole
 
 GroundTruth = str | Mapping[str, Any]
-Result = TypeVar("Result")
 
 _STORE = "counterexamples-1"
 _OPEN_PROBLEMS = 64
@@ -70,7 +70,7 @@ def compute_score(
 ) -> float:
     """verl's shape. verl cannot skip a reply, so a failure of ours that outlasts a retry raises `Fault`."""
     exam = _exam(ground_truth, extra_info)
-    return float(_retried(lambda: exam.survivor(solution_str) is not None))
+    return _retried(lambda: float(exam.survivor(solution_str) is not None))
 
 
 def solver_reward(
@@ -82,15 +82,24 @@ def solver_reward(
     """TRL's shape. None, for a failure of ours or an unusable row, leaves the reply out of its group."""
     rows = list(zip(completions, ground_truth, extra_info or [None] * len(completions), strict=True))
 
-    def first_pass(index: int) -> Callable[[], bool]:
+    survivors: dict[int, tuple[_Exam, Program]] = {}
+
+    def first_pass(index: int) -> float:
         completion, truth, info = rows[index]
         exam = _exam(truth, info)
-        program = exam.survivor(completion if isinstance(completion, str) else completion[-1].get("content") or "")
-        return lambda: program is not None and exam.passes_counterexamples(program)
+        if program := exam.survivor(completion if isinstance(completion, str) else completion[-1].get("content") or ""):
+            survivors[index] = exam, program
+        return 0.0
 
-    # A second pass holds every reply to what was found against the others, so that order does not matter.
-    checks = concurrently(lambda index: _or_none(lambda: first_pass(index)), range(len(rows)))
-    return [None if paid is None else float(paid) for paid in concurrently(lambda c: c and _or_none(c), checks)]
+    def second_pass(index: int) -> float:
+        """Holds a reply to what was found against the others, so that their order does not matter."""
+        exam, program = survivors[index]
+        return float(exam.passes_counterexamples(program))
+
+    rewards = concurrently(partial(_or_none, first_pass), range(len(rows)))
+    for index, reward in zip(survivors, concurrently(partial(_or_none, second_pass), survivors), strict=True):
+        rewards[index] = reward
+    return rewards
 
 
 class _Exam:
@@ -112,11 +121,11 @@ class _Exam:
         return program if self.passes_counterexamples(program) and not self._breaks(program) else None
 
     def passes_counterexamples(self, program: Program) -> bool:
-        paths = sorted((cache_folder(_STORE) / self._name).glob("*.json")) if self._arena else []
-        found = [_Found.model_validate_json(path.read_bytes()) for path in paths]
-        # Where many answers are right only a crash or a limit is evidence, and such a test has no answer.
+        if self._arena is None:
+            return True
+        found = [_Found.model_validate_json(path.read_bytes()) for path in sorted(self._folder.glob("*.json"))]
         tests = [Test("counterexample", one.input, one.answer) for one in found]
-        return not tests or self._judge.test(program, tests, until_failure=True)[-1].verdict is Verdict.AC
+        return not tests or overall(self._arena.lenient_judge.test(program, tests, until_failure=True)) is Verdict.AC
 
     def _breaks(self, program: Program) -> bool:
         if self._arena is None:
@@ -125,13 +134,15 @@ class _Exam:
         if outcome.status != "broken" or outcome.counterexample is None:
             return False
         found = outcome.counterexample
+        # Where many answers are right, only a crash or an exceeded limit is evidence.
         answer = None if self._judge.problem.comparison.many_answers else found.expected
-        folder = cache_folder(_STORE) / self._name
-        folder.mkdir(exist_ok=True)
-        write_whole(
-            folder / f"{name_for(found.input)}.json", _Found(input=found.input, answer=answer).model_dump_json()
-        )
+        kept = _Found(input=found.input, answer=answer)
+        write_whole(self._folder / f"{name_for(found.input)}.json", kept.model_dump_json())
         return True
+
+    @property
+    def _folder(self) -> Path:
+        return cache_folder(f"{_STORE}/{self._name}")
 
     @cached_property
     def _arena(self) -> Arena | None:
@@ -174,16 +185,16 @@ def _runner(_process: int) -> Runner:
     return Runner()
 
 
-def _retried(work: Callable[[], Result]) -> Result:
+def _retried(work: Callable[[], float]) -> float:
     try:
         return work()
     except Fault:
         return work()
 
 
-def _or_none(work: Callable[[], Result]) -> Result | None:
+def _or_none(work: Callable[[int], float], index: int) -> float | None:
     try:
-        return _retried(work)
+        return _retried(lambda: work(index))
     except CountercaseError as error:
         _log.warning("a reply is left out: %s", error)
         return None

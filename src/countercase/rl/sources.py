@@ -1,6 +1,5 @@
 """Where candidates for training come from, and how one problem or program is known again in another source."""
 
-import hashlib
 import json
 import os
 from collections import defaultdict
@@ -13,6 +12,7 @@ from countercase.experiments.data.read import read_rows
 from countercase.experiments.data.row import BadRow, Row
 from countercase.experiments.folder import RunFolder
 from countercase.problem.model import Problem, Program, read_data
+from countercase.rl.tasks import name_for
 from countercase.serial import as_text
 
 Source = str | os.PathLike[str]
@@ -32,7 +32,8 @@ def read_offers(sources: Sequence[Source]) -> Iterator[Offer | BadRow]:
     written: dict[str, dict[str, list[Program]]] = {}
     for source in sources:
         run = _run_at(source)
-        by_row = written.setdefault(run.header().data if run else os.fspath(source), defaultdict(list))
+        data = run.header().data if run else os.fspath(source)
+        by_row = written.setdefault(os.path.realpath(data) if os.path.exists(data) else data, defaultdict(list))
         for record in run.records() if run else ():
             by_row[record.row] += [Program(program.source, program.suffix) for program in record.programs]
     for data, by_row in written.items():
@@ -55,10 +56,6 @@ def program_name(program: Program) -> str:
     """The same for programs that differ only in line endings, trailing spaces and blank lines."""
     lines = [line.rstrip() for line in program.source.splitlines() if line.strip()]
     return name_for(repr((lines, program.suffix, program.language, program.files)).encode())
-
-
-def name_for(*parts: bytes) -> str:
-    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[:16]
 
 
 def _run_at(source: Source) -> RunFolder | None:

@@ -1,5 +1,6 @@
 """A training set on disk: `set.json`, a list of tasks for each split, and a file for each problem."""
 
+import hashlib
 import json
 import os
 from collections.abc import Iterable
@@ -87,6 +88,10 @@ class TaskSet:
 
     def _file(self, problem: str) -> Path:
         return self.path / "problems" / f"{problem}.json"
+
+
+def name_for(*parts: bytes) -> str:
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[:16]
 
 
 def claim_folder(folder: Path, header: Path) -> None:

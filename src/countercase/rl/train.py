@@ -13,8 +13,7 @@ from countercase.judging.runner import Runner
 from countercase.progress import Progress, silent
 from countercase.rl.environment import Environment, read_settings
 from countercase.rl.plan import Plan, TrainResult, last_checkpoint
-from countercase.rl.sources import name_for
-from countercase.rl.tasks import TaskSet, claim_folder, read_lines, write_whole
+from countercase.rl.tasks import TaskSet, claim_folder, name_for, read_lines, write_whole
 
 FORMAT = 1
 _FREE_ON_RESUME = {"steps", "jobs"}
@@ -35,6 +34,8 @@ def train(
     """
     given = {name: value for name, value in settings.items() if value is not None}
     plan = read_settings(Plan, {**_read_config(config), **given, "data": data, "model": os.fspath(model)})
+    if "hub_token" in plan.trl:
+        raise UserError("settings are saved in the run, so give the token in HF_TOKEN and not as hub_token")
     tasks = TaskSet(data)
     tasks.check()
     if all(row["band"] == "100" for row in tasks.rows("validation")):
