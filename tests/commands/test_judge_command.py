@@ -85,6 +85,16 @@ def test_submissions_are_held_to_their_promises(runner):
         assert judge(package(runner, broken).problem, runner=runner).exit_status == 1
 
 
+def test_the_submission_behind_a_limit_that_is_too_loose_is_named(runner):
+    shipped = [(python(RIGHT, "slowest.py"), "AC"), (python(RIGHT, "too_fast.py"), "TLE")]
+    problem = package(runner, *shipped, limits=Limits(defaulted=("time",)), time_multiplier=5).problem
+    console = Console(record=True)
+    render(console, judge(problem, runner=runner))
+    text = console.export_text()
+    assert "too_fast.py: its folder promises TLE, but it gets AC" in text
+    assert "The time limit follows from slowest.py" in text
+
+
 def test_a_package_without_a_time_limit_gets_one_from_its_accepted_submissions(runner):
     slow = python("import time\nwhile time.process_time() < 0.1: pass\n" + RIGHT)
     unlimited = package(runner, (slow, "AC"), limits=Limits(defaulted=("time",)), time_multiplier=50)

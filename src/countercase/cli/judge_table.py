@@ -27,8 +27,8 @@ def render(console: Console, result: JudgeResult) -> None:
     for program in result.programs:
         for note in _notes(program):
             console.print(printable(f"{program.name}: {note}"), soft_wrap=True)
-    for omission in result.omissions:
-        console.print(printable(omission), style="yellow")
+    for warning in (*result.omissions, *_doubts_about_time_limit(result)):
+        console.print(printable(warning), style="yellow", soft_wrap=True)
     if promises := Counter(program.kept for program in result.programs if program.promised):
         console.print(f"{promises[True]} as promised, {promises[False]} not, {promises[None]} skipped.")
 
@@ -102,6 +102,15 @@ def _notes(program: JudgedProgram) -> list[str]:
     if program.subtasks:
         notes.append("points: " + ", ".join(f"{name} {points:g}" for name, points in program.subtasks.items()))
     return notes
+
+
+def _doubts_about_time_limit(result: JudgeResult) -> list[str]:
+    too_fast = any(program.kept is False and program.promised == {Verdict.TLE} for program in result.programs)
+    if not (too_fast and result.time_limit_derived):
+        return []
+    accepted = (program for program in result.programs if program.kept and program.promised == {Verdict.AC})
+    seconds, name = max((test.time, program.name) for program in accepted for test in program.tests)
+    return [f"The time limit follows from {name}, which takes {seconds:.2f} s. Set another with --time-limit."]
 
 
 def _failure(test: JudgedTest) -> str:

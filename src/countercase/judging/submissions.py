@@ -9,6 +9,7 @@ from pathlib import Path
 from countercase.cache import cache_folder
 from countercase.errors import UserError
 from countercase.judging.judge import Judge
+from countercase.judging.languages import languages
 from countercase.judging.results import Ruling
 from countercase.judging.runner import Runner
 from countercase.judging.scores import overall
@@ -87,5 +88,5 @@ def _with_time_limit(judge: Judge, seconds: float) -> Judge:
 def _cache_file(problem: Problem) -> Path:
     programs = [(accepted.program.source, accepted.program.files) for accepted in _accepted(problem)]
     inputs = [test.input.stat().st_size if isinstance(test.input, Path) else test.input for test in problem.tests]
-    key = repr((_CACHE_FORMAT, programs, inputs, problem.time_multiplier, problem.time_resolution))
+    key = repr((_CACHE_FORMAT, languages(), programs, inputs, problem.time_multiplier, problem.time_resolution))
     return cache_folder("time-limits") / hashlib.sha256(key.encode()).hexdigest()
