@@ -85,6 +85,8 @@ class _Builder:
         self.spans = 0
 
     def block(self, lines: list[Line]) -> list[Node]:
+        if any(number(11) in item.label.args for line in lines for item in line[:3]):
+            lines = [[item._replace(label=_with_two_subscripts(item.label)) for item in line] for line in lines]
         items: Line = []
         for line in lines:
             if all(item.kind == "dots" for item in line):
@@ -105,21 +107,21 @@ class _Builder:
     def fold(self, items: Line, across_lines: bool) -> Line:
         items = list(items)
         while (at := next((i for i, item in enumerate(items) if item.kind == "dots"), None)) is not None:
-            period = next((k for k in range(1, at + 1) if _shape(items[at - k : at]) == _shape(items[at + 1 :][:k])), 0)
-            if not period:
-                raise Unreadable
-            start, tail = at - period, items[at + 1 : at + 1 + period]
-            axis = _axis(items[start:at], tail)
+            period = _period(items, at, across_lines)
+            start, end = at - period, at + 1 + period
+            axis = _axis(items[start:at], items[at + 1 : end])
             while start >= period and _precedes(items[start - period : start], items[start : start + period], axis):
                 start -= period
-            head = items[start : start + period]
-            first, last = _subscript(head, axis), _subscript(tail, axis)
+            while _precedes(items[end - period : end], items[end : end + period], axis):
+                end += period
+            head, tail = items[start : start + period], items[end - period : end]
             self.spans += 1
-            index = _Index(name(f"#{self.spans}"), first, last)
+            index = _Index(name(f"#{self.spans}"), _subscript(head, axis), _subscript(tail, axis))
             body = tuple(index.generalise(one, other, axis) for one, other in zip(head, tail, strict=True))
-            glued = any(item.glued for item in items[start + 1 : at + 1 + period])
-            span = _Item("span", index.symbol, body, first, last, tail[-1].ends_line, across_lines, glued)
-            items[start : at + 1 + period] = [span]
+            glued = any(item.glued for item in items[start + 1 : end])
+            items[start:end] = [
+                _Item("span", index.symbol, body, index.first, index.last, tail[-1].ends_line, across_lines, glued)
+            ]
         return items
 
     def nodes(self, items: Sequence[_Item]) -> list[Node]:
@@ -198,8 +200,31 @@ def _as_span(item: _Item, model: _Item) -> _Item:
     return model._replace(body=(cell,), first=only, last=only)
 
 
+def _period(items: Line, dots: int, across_lines: bool) -> int:
+    """How many items each round has."""
+    for period in range(1, dots + 1):
+        tail = items[dots + 1 : dots + 1 + period]
+        if _shape(items[dots - period : dots]) == _shape(tail) and (tail[-1].ends_line or not across_lines):
+            return period
+    raise Unreadable
+
+
+def _with_two_subscripts(label: Expr) -> Expr:
+    """`a_{11}`, `a_{1W}`, `a_{H1}` and `a_{HW}`, written without commas."""
+    if len(label.args) != 1:
+        return label
+    [both] = label.args
+    if both.op == "number" and both.value > 10:
+        return label._replace(args=tuple(map(number, divmod(both.value, 10))))
+    if both.op == "×":
+        return label._replace(args=both.args)
+    if both.op == "name" and len(both.text) + len(both.args) == 2:
+        return label._replace(args=(*map(name, both.text), *both.args))
+    return label
+
+
 def _shape(items: Sequence[_Item]) -> list[list[str]]:
-    return [[text.lower() for text, _ in groupby(label.text for label in item.names)] for item in items]
+    return [[text for text, _ in groupby(label.text for label in item.names)] for item in items]
 
 
 def _subscript(items: Sequence[_Item], axis: int) -> Expr:
@@ -215,4 +240,6 @@ def _axis(head: Sequence[_Item], tail: Sequence[_Item]) -> int:
 
 
 def _precedes(earlier: Sequence[_Item], later: Sequence[_Item], axis: int) -> bool:
-    return _shape(earlier) == _shape(later) and plus(_subscript(earlier, axis), 1) == _subscript(later, axis)
+    same_outer = all(_subscript(earlier, outer) == _subscript(later, outer) for outer in range(axis))
+    is_next = plus(_subscript(earlier, axis), 1) == _subscript(later, axis)
+    return _shape(earlier) == _shape(later) and same_outer and is_next

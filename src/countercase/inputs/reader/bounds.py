@@ -12,7 +12,19 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from countercase.inputs.reader.expression import MIRRORED, ONE, Expr, apply, from_terms, number, plus, scaled, terms
+from countercase.inputs.reader.expression import (
+    MIRRORED,
+    ONE,
+    ZERO,
+    Expr,
+    apply,
+    from_terms,
+    minus,
+    number,
+    plus,
+    scaled,
+    terms,
+)
 from countercase.inputs.reader.facts import Condition
 from countercase.inputs.reader.intervals import EVERYTHING, Interval, interval
 from countercase.inputs.reader.layout import Field, Layout, Scope, encloses
@@ -23,8 +35,8 @@ _NOT_WHOLE = ("/", "sqrt")
 
 class Bound(NamedTuple):
     value: Expr
-    guard: Expr | None
-    source: Expr
+    guard: Expr | None = None
+    source: Expr = ONE
     """The comparison that it was solved from."""
 
 
@@ -42,9 +54,6 @@ class Solver:
         self.ranges: dict[Field, Range] = defaultdict(Range)
         self.intervals: dict[Expr, Interval] = {}
 
-    def owner(self, expr: Expr) -> Field | None:
-        return max(self.layout.fields_in(expr), key=self.layout.fields.index, default=None)
-
     def solve(self, stated: Iterable[Condition], needed: Iterable[tuple[Expr, Scope]]) -> None:
         """`needed` are comparisons that only have to hold if the input gets as far as their scope."""
         waiting = [part for condition in stated for part in _split(condition)]
@@ -57,8 +66,8 @@ class Solver:
         later = list(needed)
         for found in reversed(self.layout.fields):
             for comparison, scope in later:
-                if self.owner(comparison) is found and self.is_reached(scope, found.scope):
-                    self.imply(comparison)
+                if self.layout.owner(comparison) is found and self.is_reached(scope, found.scope):
+                    self.imply(comparison, found)
             bounds = self.ranges[found]
             bounds.lower, bounds.upper = self.tightest(bounds.lower, 1), self.tightest(bounds.upper, -1)
             for low, high in product(bounds.lower[:_MOST_BOUNDS], bounds.upper[:_MOST_BOUNDS]):
@@ -80,16 +89,19 @@ class Solver:
         counts = [getattr(step, "count", None) for step in inner[len(outer) :]]
         return encloses(outer, inner) and all(count and interval(count, self.intervals).low >= 1 for count in counts)
 
-    def imply(self, comparison: Expr) -> None:
+    def imply(self, comparison: Expr, found: Field) -> None:
+        # What must hold in every round of a later loop must hold in its first.
+        known = {loop.counter for loop in found.loops}
+        comparison = comparison.replace(lambda part: ZERO if part.op == "index" and part not in known else None)
         for condition in _split(Condition(comparison)):
-            small, large = condition.expr.args if condition.expr.op in "<≤" else condition.expr.args[::-1]
-            gap = interval(from_terms(terms(Expr("-", (large, small)))), self.intervals).low
-            if gap < (condition.expr.op in "<>") and not self.add(condition, stated=False):
+            small, large = condition.expr.args
+            gap = interval(minus(large, small), self.intervals).low
+            if gap < (condition.expr.op == "<") and not self.add(condition, stated=False):
                 self.raise_floor(condition.expr)
 
     def raise_floor(self, comparison: Expr) -> None:
         """For `1 ≤ n(n - 1) / 2` and the like, tries the smallest values one by one."""
-        found = self.owner(comparison)
+        found = self.layout.owner(comparison)
         low = self.intervals.get(found.term, EVERYTHING).low if found else -math.inf
         if not found or set(self.layout.fields_in(comparison)) != {found} or low == -math.inf:
             return
@@ -100,7 +112,7 @@ class Solver:
                 return
 
     def add(self, condition: Condition, *, stated: bool) -> bool:
-        found = self.owner(Expr("and", (condition.expr, condition.guard or ONE)))
+        found = self.layout.owner(condition.whole)
         if found is None:
             return False
         bounds = self.ranges[found]
@@ -165,7 +177,7 @@ class Solver:
         for found in self.layout.fields:
             for loop in found.loops:
                 most = interval(loop.count, self.intervals).high - 1 if loop.count else math.inf
-                self.intervals[Expr("index", text=loop.ident)] = Interval(0, most)
+                self.intervals[loop.counter] = Interval(0, most)
             bounds = self.ranges[found]
             lows = [interval(bound.value, self.intervals).low for bound in bounds.lower if not bound.guard]
             highs = [interval(bound.value, self.intervals).high for bound in bounds.upper if not bound.guard]

@@ -1,36 +1,56 @@
-"""What one clause is about, and the facts that it has given so far."""
+"""What one clause is about, and the facts that its present phrase has given."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Literal, NamedTuple
 
-from countercase.inputs.reader.binding import Binder, Unbound, chain, is_character, pointer
+from countercase.inputs.reader.binding import Binder, chain, pointer
+from countercase.inputs.reader.comparisons import is_character
 from countercase.inputs.reader.expression import Expr
 from countercase.inputs.reader.facts import Fact
 from countercase.inputs.reader.layout import Field, Place
 from countercase.inputs.reader.sentences import Sentence
 
+Part = Literal["all", "first", "rest", "last"]
+Meaning = Callable[..., bool]
+AFTER_EVERYTHING: Place = (10**9, 0)
+
+
+class Context(NamedTuple):
+    binder: Binder
+    bounded: set[Field]
+    """The fields that some relation names."""
+    numeric: set[Field]
+    """Those of them that it compares as numbers."""
+    floored: set[Field]
+    """Those of them that it gives a constant lower bound."""
+    story: str
+
+
+def length(found: Field) -> Expr:
+    return Expr("abs", (pointer(found),))
+
 
 class Clause:
-    def __init__(self, sentence: Sentence, binder: Binder, bounded: set[Field]) -> None:
-        self.sentence, self.binder, self.layout = sentence, binder, binder.layout
-        self.bounded = bounded
-        """The fields that some relation names."""
+    def __init__(self, sentence: Sentence, context: Context) -> None:
+        self.sentence, self.context = sentence, context
+        self.binder, self.layout = context.binder, context.binder.layout
         self.start = self.end = 0
         """The phrase being read."""
         self.subject: list[Expr] = []
-        self.subject_before: list[Expr] = []
-        """The subject as it was before this phrase."""
         self.linked = False
         """Whether only filler has come between the subject and this phrase."""
-        self.part = ""
-        """`all`, `first`, `rest` or `last` when the subject is characters of a text."""
+        self.part: Part | None = None
+        """Set when the subject is characters of a text."""
         self.explaining = False
         """Whether we are past a dash or "denoting", in the explanation of a value."""
+        self.strict = sentence.section == "constraints"
+        """Whether we are in a constraint or a guarantee, where every word counts."""
         self.facts: list[Fact] = []
         self.hints: list[Fact] = []
 
     @property
     def place(self) -> Place:
-        return (self.sentence.order, self.start) if self.sentence.section == "input" else (10**9, 0)
+        return (self.sentence.order, self.start) if self.sentence.section == "input" else AFTER_EVERYTHING
 
     @property
     def words(self) -> list[str]:
@@ -42,49 +62,57 @@ class Clause:
     def after(self, count: int) -> list[str]:
         return self.sentence.words[self.end : self.end + count]
 
-    def about(self, subject: Iterable[Expr | Field], part: str = "") -> bool:
+    def follows_copula(self, within: int = 4) -> bool:
+        return bool({"is", "are", "be"} & set(self.before(within)))
+
+    def about(self, subject: Iterable[Expr | Field], part: Part | None = None) -> bool:
         self.subject = [pointer(item) if isinstance(item, Field) else item for item in subject]
         self.linked, self.part = bool(self.subject), part
         return self.linked
 
+    def named_earlier(self) -> list[Field]:
+        """The fields of the last subject, however many words ago."""
+        names = [found for item in self.subject for found in item.names()]
+        return list(dict.fromkeys(found for reference in names for found in self.binder.find(reference)))
+
     def fields(self) -> list[Field]:
         """The fields of the subject, if the phrase is linked to one."""
-        names = [found for item in self.subject for found in item.names()] if self.linked else []
-        return list(dict.fromkeys(found for reference in names for found in self.binder.find(reference)))
+        return self.named_earlier() if self.linked else []
+
+    def declared(self, *kinds: str) -> list[Field]:
+        """The fields of those kinds so far. A bare noun in the output section is not about the input."""
+        fields = self.layout.fields if self.sentence.section != "output" else []
+        return [found for found in fields if found.origin <= self.place and found.kind in kinds]
 
     def latest(self, *kinds: str) -> list[Field]:
         """The fields of the last declaration of such a kind."""
-        earlier = [found for found in self.layout.fields if found.origin <= self.place and found.kind in kinds]
+        earlier = self.declared(*kinds)
         last = max((found.origin for found in earlier), default=None)
         return [found for found in earlier if found.origin == last]
 
     def texts(self) -> list[Field]:
         """The texts that the phrase is about."""
-        if named := [found for found in self.fields() if found.kind == "text"]:
-            return named
-        latest = self.latest("text")
-        if (
-            self.sentence.section == "input"
-            and {"all", "both", "each"} & set(self.sentence.words[:2])
-            and "strings" in self.sentence.words
-        ):
-            return [found for found in self.layout.fields if found.kind == "text" and found.origin <= self.place]
-        return latest
+        named = [found for found in self.fields() if found.kind == "text"]
+        words = self.sentence.words[: self.end]
+        is_general = bool({"all", "both", "each"} & set(words) and {"strings", "lines", "words"} & set(words))
+        is_declaring = any(found.origin[0] == self.place[0] for found in self.layout.fields)
+        if is_general and not is_declaring and all(item.text.startswith("@") for item in self.subject):
+            return self.declared("text")
+        return named or self.latest("text")
+
+    def make_text(self) -> None:
+        """Samples of digits look like numbers until the statement calls them strings."""
+        for found in self.fields() if not self.explaining and self.sentence.section != "story" else []:
+            if found not in self.context.numeric and all(map(str.isdecimal, found.seen)):
+                found.kind = "text"
 
     def is_about_characters(self) -> bool:
-        return bool(self.part) or any(
-            is_character(item, found) for item in self.subject for found in self.binder.find(item)
-        )
+        cells = (is_character(item, found) for item in self.subject for found in self.binder.find(item))
+        return self.linked and (self.part is not None or any(cells))
 
     def compare(self, subjects: Iterable[Expr], sign: str, value: Expr) -> bool:
         found = [fact for subject in subjects for fact in self.binder.relation(chain(subject, sign, value))]
         return all(found) and self.say(fact for fact in found if fact)
-
-    def bind(self, value: Expr) -> Expr | None:
-        try:
-            return self.binder.value(value)
-        except Unbound:
-            return None
 
     def say(self, facts: Iterable[Fact]) -> bool:
         found = list(facts)

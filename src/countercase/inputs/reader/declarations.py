@@ -1,56 +1,16 @@
 """Finds, in an input section written as prose, the phrases that place a line and those that declare values."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from typing import Any
 
-from countercase.inputs.reader.expression import DOTS, ONE, Expr, apply, number
+from countercase.inputs.reader.expression import DOTS, ONE, Expr, name, number
+from countercase.inputs.reader.format_phrases import NOUNS, count_at, format_phrases
 from countercase.inputs.reader.layout import Place
-from countercase.inputs.reader.phrases import Grammar, Match
-from countercase.inputs.reader.sentences import NUMBER_WORDS, Sentence
+from countercase.inputs.reader.phrases import Match
+from countercase.inputs.reader.sentences import Sentence
 
-_PARTS = {
-    "ordinal": "first|second|third|fourth|fifth|sixth|seventh|next|last|following|final|subsequent|remaining|another",
-    "sole": "only|single|one|a|separate|same|own",
-    "which": "($ordinal|$sole) {$ordinal|$sole|and|the|input|LEFT|RIGHT}",
-    "line": "line|row|string (contains|of [the] input)",
-    "case": "testcase|test|case|dataset|data set|scenario|set of input data|input set",
-    "each": "each|every|the @index <th>|@index <th>",
-    "of_each": "(of|in|for) ($each|a|the) ($case|@word [@word] description|description|@word)",
-    "more": "next|following|subsequent|remaining|last|other|further|more|additional|another",
-    "verb": "contain*|consist*|has|have|holds|gives|is|are|will|starts|begins|describes|with|comes",
-    "adjective": (
-        "space|spaced|whitespace|single|separated|positive|nonnegative|negative|nonzero|distinct|different|pairwise|"
-        "unique|natural|more|other|nonempty|binary|lowercase|uppercase|small|capital|english|latin|even|odd|prime|"
-        "only|sorted|increasing|large|big|long|signed|whole|possibly|ascii|additional|given|mutually|,"
-    ),
-    "integers": "integer [number|value]|integers|integer (numbers|values|coordinates)|ints",
-    "reals": "(real|decimal|floating point|float|rational) [valued] (number|numbers|value|values)|real|reals|floats",
-    "numbers": "number|numbers|value|values|elements|indices|coordinates",
-    "text": "string|strings|word|words|name|names|bracket sequence",
-    "characters": "character|characters|letter|letters|digit|digits|symbol|symbols|chars",
-    "many": "(sequence|list|array|set|permutation|row) [@list] [consisting] of",
-    "amount": "[exactly] [$many] [@count] {$adjective} [@tuples of {$adjective}]",
-}
-_RULES = {
-    "[the] $which $line": "line",
-    "[the] $which $line [of [the] input] $of_each": "line of each",
-    "[($each|each one) (of|line of|in)] [the|these] {$more} @count {$more} (lines|rows)": "lines",
-    "(follow|follows|come|there are) [the] [@word of [the]] @count @blocks": "blocks",
-    "@count @blocks [@word] follow*": "blocks",
-    "$each [such|following|next|subsequent] (line|of (them|these|which|those|the) [$more] [lines])": "each",
-    "$each @word [@word] $verb": "each thing",
-    "$each $case": "each case",
-    "input [file|data] $verb|you are given|followed by|follow|follows|then|next|finally": "more",
-    "$amount ($integers)": "int",
-    "$amount ($reals)": "real",
-    "$amount ($numbers)": "number",
-    "$amount ($text)": "text",
-    "$amount ($characters)": "characters",
-    "[a|the] (permutation|array|sequence) [@list] of (length|size) @count": "number",
-}
-_NOUNS = frozenset(("int", "real", "number", "text", "characters"))
-_DESCRIBES = (
+_EXPLAINS = (
     "—",
     "-",
     "denot",
@@ -64,7 +24,9 @@ _DESCRIBES = (
     "that",
     "such",
 )
-_VERBS = ("contain", "consist", "represents")
+_LISTS = ("contain", "consist", "represents", "include")
+_DEFINITE = frozenset(("the", "these", "those", "this", "all", "each", "of", "<th>", "first", "second", "last", "any"))
+_RUNNING = ("i", "j", "#")
 
 
 @dataclass
@@ -77,6 +39,8 @@ class Marker:
     count: Expr | None = None
     promises: bool = False
     """Whether it goes on to say that the line contains something."""
+    tag: str = ""
+    """For "a query of type 2", the 2."""
 
 
 @dataclass
@@ -93,12 +57,16 @@ class Declaration:
     names: list[Expr] = field(default_factory=list)
 
     @property
+    def is_open_ended(self) -> bool:
+        return self.plural and self.count is None
+
+    @property
     def wants_name(self) -> bool:
         if any(found.op == "list" for found in self.names):
             return False
         if self.count and self.count.op == "number" and self.kind != "characters":
             return len(self.names) < self.count.value * self.width
-        return len(self.names) < self.width or (self.plural and self.count is None)
+        return len(self.names) < self.width or self.is_open_ended
 
 
 Event = Marker | Declaration
@@ -112,39 +80,12 @@ def scan(sentences: Sequence[Sentence], constrained: set[str]) -> list[Event]:
     return scanner.events
 
 
-def _count(sentence: Sentence, position: int) -> Iterator[tuple[int, Expr]]:
-    word, formula = sentence.word(position), sentence.formula(position)
-    if word == "<formula>" and formula and formula.op not in ("list", "tuple", "set", "range", "dots"):
-        yield position + 1, formula
-    elif word in NUMBER_WORDS or word in ("a", "an", "single"):
-        yield position + 1, NUMBER_WORDS.get(word, ONE)
+def _captured(match: Match[str], kind: type) -> Any:
+    return next((value for value in match.values if isinstance(value, kind)), None)
 
 
-def _tuples(sentence: Sentence, position: int) -> Iterator[tuple[int, int]]:
-    if width := {"pair": 2, "couple": 2, "triple": 3, "triplet": 3}.get(sentence.word(position).removesuffix("s")):
-        yield position + 1, width
-
-
-def _formula(sentence: Sentence, position: int) -> Iterator[tuple[int, None]]:
-    if sentence.word(position) == "<formula>":
-        yield position + 1, None
-
-
-def _word(sentence: Sentence, position: int) -> Iterator[tuple[int, None]]:
-    if sentence.word(position).isalpha():
-        yield position + 1, None
-
-
-def _blocks(sentence: Sentence, position: int) -> Iterator[tuple[int, None]]:
-    word = sentence.word(position)
-    if word.isalpha() and word.endswith("s") and not _grammar().longest(sentence, position):
-        yield position + 1, None
-
-
-@cache
-def _grammar() -> Grammar[str]:
-    slots = {"count": _count, "tuples": _tuples, "index": _formula, "list": _formula, "word": _word, "blocks": _blocks}
-    return Grammar(_RULES, _PARTS, slots)
+def _head(found: Expr) -> Expr:
+    return found.args[0] if found.op == "list" else found
 
 
 class _Scanner:
@@ -153,21 +94,29 @@ class _Scanner:
         self.events: list[Event] = []
         self.declared: list[Expr] = []
         self.last: Declaration | None = None
-        self.declaring = False
+        self.listing = False
         """Whether we are in the part of a sentence that lists values, and not in the part that explains them."""
         self.beside_noun = False
 
     @property
     def is_owed(self) -> bool:
         """Whether a line has been announced, and nothing yet said to be on it."""
-        return not self.events or (isinstance(self.events[-1], Marker) and self.events[-1].kind != "each")
+        latest = next((event for event in reversed(self.events) if getattr(event, "kind", "") != "each"), None)
+        return latest is None or isinstance(latest, Marker)
+
+    @property
+    def wants_name(self) -> bool:
+        return self.last is not None and self.last.wants_name
 
     def read(self, sentence: Sentence) -> None:
-        self.declaring = self.beside_noun = False
+        self.listing = self.beside_noun = False
+        if {"guaranteed", "assume"} & set(sentence.words[:4]) or sentence.words[0] in ("note", "please"):
+            return
+        self.query_type(sentence)
         position = 0
         while position < len(sentence.words):
-            match = None if sentence.pieces[position].depth else _grammar().longest(sentence, position)
-            if match and match.meaning in _NOUNS:
+            match = None if sentence.pieces[position].depth else format_phrases().longest(sentence, position)
+            if match and match.meaning in NOUNS:
                 position = self.noun(sentence, position, match)
             elif match:
                 position = self.marker(sentence, position, match)
@@ -175,138 +124,138 @@ class _Scanner:
                 self.piece(sentence, position)
                 position += 1
 
+    def query_type(self, sentence: Sentence) -> None:
+        """A sentence about one type of query is about it from its start, wherever it names the type."""
+        matches = [
+            format_phrases().longest(sentence, position)
+            for position, word in enumerate(sentence.words)
+            if word in ("if", "type", "first", "second", "third", "fourth") and not sentence.pieces[position].depth
+        ]
+        tags = {_captured(match, str) for match in matches if match and match.meaning == "type"}
+        if len(tags) == 1:
+            self.events.append(Marker("type", (sentence.order, -1), [], tag=tags.pop()))
+
     def marker(self, sentence: Sentence, position: int, match: Match[str]) -> int:
-        words = sentence.words[position : match.end]
-        count = next((value for value in match.values if isinstance(value, Expr)), None)
+        words, kind = sentence.words[position : match.end], match.meaning
         self.beside_noun = False
-        if match.meaning == "more":
-            self.declaring = self.declaring or position < 3 or words[0] != "next"
+        if kind in ("more", "type"):
+            self.listing = self.listing or position < 3 or words[0] != "next"
             return match.end
-        is_aside = (
-            sentence.word(position - 1) in ("over", "all", "across", "per") or "guaranteed" in sentence.words[:position]
-        )
-        following = sentence.words[match.end - 1 : match.end + 6]
-        promises = any(word.startswith(_VERBS) for word in following)
-        if not is_aside:
-            self.events.append(Marker(match.meaning, (sentence.order, position), words, count, promises))
-            self.declaring = match.meaning != "each thing" or promises or self.is_owed
-            sentence.used.update(range(position, match.end) if match.meaning.startswith(("line", "block")) else ())
-        return match.end - (match.meaning == "each thing")
+        if sentence.word(position - 1) in ("over", "all", "across", "per") or "guaranteed" in sentence.words[:position]:
+            return match.end
+        promises = any(word.startswith(_LISTS) for word in sentence.words[match.end - 1 : match.end + 6])
+        self.listing = kind != "each thing" or promises or self.is_owed
+        self.events.append(Marker(kind, (sentence.order, position), words, _captured(match, Expr), promises))
+        if kind.startswith(("line", "block")):
+            sentence.used.update(range(position, match.end))
+        if sentence.words[match.end : match.end + 2] == ["of", "length"] and (width := sentence.formula(match.end + 2)):
+            self.declare(Declaration("characters", (sentence.order, match.end), width, plural=True))
+        return match.end - (kind == "each thing")
 
     def noun(self, sentence: Sentence, position: int, match: Match[str]) -> int:
-        words = sentence.words[position : match.end]
-        count = next((value for value in match.values if isinstance(value, Expr)), None)
-        width = next((value for value in match.values if isinstance(value, int)), 1)
-        after = next((at for at in range(match.end, match.end + 2) if sentence.word(at) not in ",:—"), match.end)
-        named = [found for found in _names_at(sentence, after) if self.is_new(found)]
+        words, count = sentence.words[position : match.end], _captured(match, Expr)
         if words[0] == "," or (sentence.word(match.end) == "of" and match.meaning == "number"):
             self.piece(sentence, position)
             return position + 1
-        if self.restates(sentence, position, match.meaning, bool(named)):
+        after = match.end + (sentence.word(match.end) in (",", ":", "—"))
+        named = any(map(self.is_new, _names_at(sentence, after)))
+        likely = self.is_declaration(sentence, position, match, named)
+        if likely is None:
             return match.end
-        definite = sentence.word(position - 1) in ("the", "these", "those", "this", "all", "each", "of", "<th>")
-        explicit = bool(count) or bool(named) or not definite or self.is_owed
-        likely = (
-            (self.declaring or self.is_owed) and explicit or (bool(named) and count is not None and not self.wants_name)
-        )
-        if not likely and not (count and sentence.word(position - 1) != "of") and not named:
-            return match.end
-        if not likely and self.wants_name and named:
-            return match.end
+        width = _captured(match, int) or 1
         if width > 1 and count in (None, ONE):
             count, width = number(width), 1
         plural = words[-1].endswith("s") or "of" in words
-        declaration = Declaration(match.meaning, (sentence.order, position), count, width, plural, likely)
-        self.events.append(declaration)
-        self.last, self.beside_noun = declaration, True
+        self.declare(Declaration(match.meaning, (sentence.order, position), count, width, plural, likely))
+        self.beside_noun = True
         for at in range(position, match.end):
-            formula = sentence.formula(at)
-            if formula and formula != count:
-                self.offer(formula, True)
-        sentence.used.update(
-            at
-            for at in range(position, match.end)
-            if likely and (sentence.word(at) == "exactly" or next(_count(sentence, at), None))
-        )
+            if (formula := sentence.formula(at)) and formula != count:
+                self.offer(formula, is_listed=True)
+            elif likely and (sentence.word(at) == "exactly" or next(count_at(sentence, at), None)):
+                sentence.used.add(at)
         return match.end
 
-    def restates(self, sentence: Sentence, position: int, kind: str, named: bool) -> bool:
-        """Whether the noun only describes the text just declared, as in "a string of n letters"."""
-        last = self.last
-        if not last or last is not self.events[-1] or named:
-            return False
-        joined = sentence.word(position - 1) in ("by", "then") or (
-            sentence.word(position - 1) == "and" and kind != "characters"
-        )
-        return last.kind in ("text", "characters") and kind in ("text", "characters") and not joined
+    def is_declaration(self, sentence: Sentence, position: int, match: Match[str], named: bool) -> bool | None:
+        """Whether the noun probably declares values, or only might; None if it speaks of those already declared."""
+        last, before = self.last, sentence.word(position - 1)
+        counted = _captured(match, Expr) is not None
+        if last and last is self.events[-1] and not named and {last.kind, match.meaning} <= {"text", "characters"}:
+            if before not in ("by", "then") and (before != "and" or match.meaning == "characters"):
+                return None
+        if last and last.is_open_ended and not last.names and named and not counted and before in ("first", "an"):
+            # "Several integers. The first integer k ..."
+            last.likely = False
+            return True
+        is_definite = before in _DEFINITE or "<th>" in sentence.words[max(0, position - 4) : position]
+        if named and self.wants_name and last and (not self.listing or is_definite) and not self.is_owed:
+            return None
+        if self.is_owed or (self.listing and (counted or named or not is_definite)) or (named and counted):
+            return True
+        return False if named or (counted and before != "of") else None
 
-    @property
-    def wants_name(self) -> bool:
-        return self.last is not None and self.last.wants_name
+    def declare(self, declaration: Declaration) -> None:
+        self.events.append(declaration)
+        self.last = declaration
 
     def piece(self, sentence: Sentence, position: int) -> None:
         piece, word = sentence.pieces[position], sentence.word(position)
-        if word.startswith(_DESCRIBES) and not piece.depth:
-            self.declaring = False
-        elif word.startswith(_VERBS) and self.is_owed:
-            self.declaring = True
-        if word.isalpha() and word != "and" and not piece.depth:
-            self.beside_noun = False
-        if sentence.word(position + 1) == "<th>":
+        if not piece.depth:
+            if word.startswith(_EXPLAINS):
+                self.listing = False
+            elif word.startswith(_LISTS) and self.is_owed:
+                self.listing = True
+            self.beside_noun &= not word.isalpha() or word == "and"
+        is_length = (
+            sentence.word(position - 1) in ("length", "size") and self.last is not None and self.last.kind == "text"
+        )
+        if sentence.word(position + 1) == "<th>" or is_length:
+            self.declared += _names_at(sentence, position) if is_length else []
             return
         for found in _names_at(sentence, position):
             is_listed = self.beside_noun and not piece.depth and word == "<formula>"
-            if not self.offer(found, is_listed) and self.is_new(found) and not piece.depth:
+            if not self.offer(found, is_listed=is_listed) and self.is_new(found) and not piece.depth:
                 self.declare_alone(sentence, position, found)
 
     def is_new(self, found: Expr) -> bool:
-        head = found.args[0] if found.op == "list" else found
-        if head in self.declared or (head.op == "name" and not head.args and head.text in "ij"):
+        head = _head(found)
+        if head in self.declared or head in (name("i"), name("j")):
             return False
         siblings = [other for other in self.declared if other.text == head.text and head.op == "name"]
-        fixed = all(other.args and not other.args[-1].text.startswith(("i", "j", "#")) for other in siblings)
-        return (
-            not siblings
-            or (fixed and bool(head.args) and head.args[-1].text not in ("i", "j"))
-            or (bool(head.args) and not any(other.args for other in siblings))
-        )
+        if not siblings or not head.args:
+            return not siblings
+        # `x_2` is new after `x_1`, and `a_i` after `a`; but neither `a_1` nor `a_j` is after `a_i`.
+        are_fixed = all(other.args and other.args[-1].text not in _RUNNING for other in siblings)
+        return (are_fixed and head.args[-1].text not in _RUNNING) or not any(other.args for other in siblings)
 
-    def offer(self, found: Expr, is_listed: bool) -> bool:
+    def offer(self, found: Expr, *, is_listed: bool) -> bool:
         """Gives the name to the last declaration, if that is still short of one."""
-        last = self.last
-        head = found.args[0] if found.op == "list" else found
+        last, head = self.last, _head(found)
         if not last or not last.wants_name or found in last.names or head.op not in ("name", "abs"):
             return False
-        if head.op == "abs" and not is_listed:
-            return self.offer(head.args[0], False)
-        is_open = last.plural and last.count is None and bool(last.names)
-        if not is_listed and (
-            is_open or not self.is_new(found) or not (head.text in self.constrained or head.args or last.kind == "text")
-        ):
-            return False
+        if not is_listed:
+            if head.op == "abs":
+                return last.kind == "text" and self.offer(head.args[0], is_listed=False)
+            is_element = found.op == "list" or any(subscript.op == "name" for subscript in head.args)
+            is_variable = head.text in self.constrained or is_element or (last.kind == "text" and head.text.islower())
+            if (last.is_open_ended and last.names) or not self.is_new(found) or not is_variable:
+                return False
         last.names.append(found)
-        self.declared.append(head._replace(args=(Expr("name", text="#"),)) if found.op == "list" else head)
+        self.declared.append(head._replace(args=(name("#"),)) if found.op == "list" else head)
         return True
 
     def declare_alone(self, sentence: Sentence, position: int, found: Expr) -> None:
         """A name with no noun, as in "the first line contains the number of cities n"."""
-        head = found.args[0] if found.op == "list" else found
+        head, before = _head(found), sentence.word(position - 1)
         if head.op != "name":
             return
-        is_bounded = sentence.word(position + 1) == "(" and any(
-            other.text == head.text for other in (sentence.formula(position + 2) or ONE).names()
-        )
-        is_relation = sentence.word(position) == "<relations>"
-        likely = self.is_owed or (
-            self.declaring
-            and not is_relation
-            and (head.text in self.constrained or sentence.word(position - 1) in ("and", ",", "<formula>"))
-        )
-        likely = likely or (is_bounded and sentence.word(position - 1) == "and")
-        if likely or is_bounded or (self.declaring and not is_relation):
-            self.last = Declaration("", (sentence.order, position), likely=likely)
-            self.events.append(self.last)
-            self.offer(found, True)
+        bounds = sentence.formula(position + 2) if sentence.word(position + 1) == "(" else None
+        is_bounded = bounds is not None and any(other.text == head.text for other in bounds.names())
+        is_listed = self.listing and sentence.word(position) != "<relations>"
+        continues = before in ("and", ",", "<formula>") and self.last is not None and not self.last.kind
+        likely = self.is_owed or (is_listed and (head.text in self.constrained or continues))
+        if likely or is_bounded or is_listed:
+            self.declare(Declaration("", (sentence.order, position), likely=likely or (is_bounded and before == "and")))
+            self.offer(found, is_listed=True)
 
 
 def _names_at(sentence: Sentence, position: int) -> list[Expr]:
@@ -314,14 +263,11 @@ def _names_at(sentence: Sentence, position: int) -> list[Expr]:
     formula = sentence.formula(position)
     if formula is None:
         return []
-    if formula.op == "relations":
-        sides = [side for chain in formula.args for side in chain.args]
-        inner = [item for side in sides for item in ([side] if DOTS in side.args[1:-1] else side.args)]
-        return [item for item in inner if item.op in ("name", "abs") or (item.op == "list" and item.args[0].args)]
-    if formula.op == "tuple":
-        return (
-            [apply("list", *formula.args)]
-            if DOTS in formula.args
-            else [item for item in formula.args if item.op == "name"]
-        )
-    return [formula] if formula.op in ("name", "abs") or (formula.op == "list" and formula.args[0].op == "name") else []
+    groups = [side for chain in formula.args for side in chain.args] if formula.op == "relations" else [formula]
+    found: list[Expr] = []
+    for group in groups:
+        if group.op in ("list", "tuple") and DOTS in group.args[1:-1]:
+            found += [Expr("list", group.args)] if group.args[0].op == "name" and group.args[0].args else []
+        else:
+            found += group.args if group.op in ("list", "tuple") else [group]
+    return [item for item in found if item.op in ("name", "abs", "list")]

@@ -15,7 +15,9 @@ _STORY_CUES = re.compile(
     r"guarant|assume|distinct|different|permutation|tree|graph|connected|loops|itself|at most one|reach|consist|≤|letters",
     re.IGNORECASE,
 )
-_INTRODUCTION = re.compile(r"standard input|following (\w+ )?form|(format|form|follows|below)\W*$", re.IGNORECASE)
+_INTRODUCTION = re.compile(
+    r"standard input|following (\w+ )?form|(format|form|follows|following|below)\W*$", re.IGNORECASE
+)
 
 
 class Document:
@@ -42,6 +44,13 @@ class Document:
         )
         return not undirected and bool(re.search(r"\b(directed|one-way|unidirectional|oriented|DAG)\b", words))
 
+    @property
+    def mentions_spaces(self) -> bool:
+        """Whether a string of the input might have spaces in it."""
+        return bool(
+            re.search(r"(?<!by )(?<!single )\b(spaces|sentence|words|phrase|text)\b(?!-| sep)", self.texts["input"])
+        )
+
     def listed_in_story(self) -> list[Sentence]:
         """The lines of the story that start as the form of a query would."""
         lines = [
@@ -63,7 +72,7 @@ class Document:
                 if may_start and len(line) < 400
                 else None
             )
-            if drawn and not self.blocks and len(prose) > 0 and re.search(r"\blines?\b", prose[0]):
+            if drawn and not self.blocks and re.search(r"\blines?\b", " ".join(prose)):
                 drawn = None
             if drawn:
                 self.blocks += [] if in_block else [[]]

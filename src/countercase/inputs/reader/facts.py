@@ -12,6 +12,11 @@ class Condition(NamedTuple):
     expr: Expr
     guard: Expr | None = None
 
+    @property
+    def whole(self) -> Expr:
+        """Every part of it, to look through."""
+        return Expr("and", (self.expr, self.guard)) if self.guard else self.expr
+
 
 class Total(NamedTuple):
     """The sum of `amount` over the whole input is at most `limit`."""
@@ -65,7 +70,7 @@ class Alphabet(NamedTuple):
 
 
 class Occurs(NamedTuple):
-    """How often a symbol occurs in a text, in a whole grid, or as a value of a field."""
+    """How often a symbol occurs in a text or in a whole grid."""
 
     field: Field
     symbol: str
@@ -78,8 +83,8 @@ class Occurs(NamedTuple):
 class Pattern(NamedTuple):
     field: Field
     regex: str
-    shortest: int
-    longest: int
+    is_stated: bool
+    """False for a shape that only the samples suggest."""
 
 
 class DistinctSymbols(NamedTuple):
@@ -131,6 +136,9 @@ class Ledger:
     def facts(self, kind: type[Kind], about: Field | Loop | None = None) -> list[Kind]:
         found = [claim.fact for claim in self._claims if isinstance(claim.fact, kind)]
         return [fact for fact in found if about is None or fact[0] is about]
+
+    def is_hint(self, fact: Fact) -> bool:
+        return all(claim.hint for claim in self._claims if type(claim.fact) is type(fact) and claim.fact == fact)
 
     def enforce(self, *facts: Fact) -> None:
         for position, claim in enumerate(self._claims):

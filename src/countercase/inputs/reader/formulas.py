@@ -54,6 +54,7 @@ class _Parser:
         self.flattened = flattened
         self.position = 0
         self.open: list[str] = []
+        self.compares = False
 
     def peek(self, ahead: int = 0) -> Token:
         position = self.position + ahead
@@ -85,22 +86,29 @@ class _Parser:
         return None
 
     def formula(self) -> Expr:
-        groups, signs, ends = [self.items()], [], [self.position]
-        while step := self.after(lambda: Expr("list", tuple(item for item, _ in self.note(groups))), *_RELATIONS):
-            signs.append(step[0])
-        if not signs:
-            return self.enumeration(groups[0])
-        if not _is_subject_list([item for item, _ in groups[0]], [item for item, _ in groups[1]]):
-            return self.enumeration(groups[0][:-1])
-        last = [item for item, _ in groups[-1]]
-        if len(last) > 1 and not _continues(groups[-2][0][0], signs[-1], last):
-            groups[-1] = groups[-1][:1]
-        self.position = max(groups[-1][-1][1], ends[0])
-        return Expr("relations", tuple(_chains([[item for item, _ in group] for group in groups], signs)))
+        groups, signs = [self.items()], ""
+        while (sign := self.peek().text) in _RELATIONS and (group := self.side()):
+            groups.append(group)
+            signs += sign
+        sides = [[item for item, _ in group] for group in groups]
+        if not signs or not _is_subject_list(sides[0], sides[1]):
+            return self.enumeration(groups[0][:-1] if signs else groups[0])
+        if len(sides[-1]) > 1 and not _continues(sides[-2][0], signs[-1], sides[-1]):
+            sides[-1] = sides[-1][:1]
+        self.position = groups[-1][len(sides[-1]) - 1][1]
+        return Expr("relations", tuple(_chains(sides, signs)))
 
-    def note(self, groups: list[list[tuple[Expr, int]]]) -> list[tuple[Expr, int]]:
-        groups.append(self.items())
-        return groups[-1]
+    def side(self) -> list[tuple[Expr, int]]:
+        """A comparison sign and the list after it, or nothing consumed."""
+        position, self.compares = self.position, True
+        try:
+            self.position += 1
+            self.take(",")
+            return self.items()
+        except _NoFormula:
+            self.position = position
+            self.open.clear()
+            return []
 
     def items(self) -> list[tuple[Expr, int]]:
         """Expressions between commas, each with where it ends. Around dots the comma is optional."""
@@ -130,7 +138,9 @@ class _Parser:
         values = [item for item, _ in items]
         if DOTS in values[1:]:
             last = min(values.index(DOTS, 1) + 1, len(values) - 1)
-            if len({(value.op == "name" and value.text) for value in values[: last + 1] if value != DOTS}) == 1:
+            if values[0].op == "number" or len({value.text for value in values[: last + 1] if value != DOTS}) == 1:
+                while last + 1 < len(values) and values[last + 1].text == values[0].text != "":
+                    last += 1
                 self.position = items[last][1]
                 return Expr("list", tuple(values[: last + 1]))
         self.position = items[0][1]
@@ -156,10 +166,15 @@ class _Parser:
                 return result
 
     def touches(self) -> bool:
-        token = self.peek()
-        if token.spaced or (token.text == "|" and "|" in self.open):
-            return False
-        return token.kind == "name" or token.text in ("(", "|", "√", "⁄")
+        """Whether a factor follows with no sign. Across a space, only in a bound such as `H W` or `n (n - 1)`."""
+        token, before = self.peek(), self.peek(-1)
+        if token.spaced:
+            is_pair = (
+                token.kind == "name" and len(token.text + before.text) == 2 and (token.text + before.text).isupper()
+            )
+            is_bracket = token.text == "(" and self.peek(1).text == before.text
+            return self.compares and before.kind == "name" and (is_pair or is_bracket)
+        return token.kind == "name" or token.text in ("(", "√", "⁄") or (token.text == "|" and "|" not in self.open)
 
     def unary(self) -> Expr:
         if self.take("-"):
@@ -226,11 +241,7 @@ class _Parser:
     def number(self, digits: str) -> Expr:
         before, after = self.peek(-2).text, self.peek().text
         if self.flattened and after != "^" and before not in ("^", "_", "{"):
-            if (
-                re.fullmatch(r"10([3-9]|1[0-8]|[1-9]0+)", digits)
-                and not re.fullmatch(r"10[1-9]0", digits)
-                or digits == "1010"
-            ):
+            if re.fullmatch(r"10([3-9]|1[0-8]|[1-9]00+)", digits):
                 return apply("^", number(10), number(int(digits[2:])))
             if re.fullmatch(r"2(20|3[0-2]|[456]0|6[1-4])", digits) and (before == "<" or after == "-"):
                 return apply("^", number(2), number(int(digits[1:])))
@@ -292,10 +303,13 @@ class _Parser:
             items = [self.atom()]
         else:
             raise _NoFormula
-        pairs = {name("i", name("j")): "ij", name("j", name("i")): "ji", name("ij"): "ij", name("ji"): "ji"}
-        return Expr(
-            "list", tuple(part for item in items for part in (map(name, pairs[item]) if item in pairs else [item]))
-        )
+        return Expr("list", tuple(index for item in items for index in _indices(item)))
+
+
+def _indices(subscript: Expr) -> list[Expr]:
+    """`ij` is two indices."""
+    letters = subscript.text + "".join(part.text for part in subscript.args)
+    return [*map(name, letters)] if re.fullmatch("[ijkrc]{2,3}", letters) else [subscript]
 
 
 def _is_variable(expr: Expr) -> bool:
@@ -314,7 +328,7 @@ def _continues(left: Expr, sign: str, items: list[Expr]) -> bool:
     return left.op == "number" and all(map(_is_variable, items))
 
 
-def _chains(groups: list[list[Expr]], signs: list[str]) -> list[Expr]:
+def _chains(groups: list[list[Expr]], signs: str) -> list[Expr]:
     chains: list[Expr] = []
     sides: list[list[Expr]] = [groups[0]]
     used = ""

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from countercase.inputs.reader.expression import ONE, ZERO, Expr, minus, plus
+from countercase.inputs.reader.expression import ONE, ZERO, Expr, minus, number, plus
 from countercase.inputs.reader.facts import Condition, Distinct, Fact, Ledger, Shape
 from countercase.inputs.reader.layout import Field, Layout, Loop
 
@@ -42,7 +42,7 @@ def is_tree_in_samples(loop: Loop) -> bool:
 class Graph(NamedTuple):
     size: Expr
     first: Expr
-    flags: dict[str, bool]
+    flags: frozenset[str]
     """The keyword arguments of `s.graph` that are true."""
     facts: list[Fact]
     """What drawing it enforces."""
@@ -55,62 +55,58 @@ class Graph(NamedTuple):
             return [*found, Expr("≤", (edges, fewer))]
         if "multi" in self.flags:
             return found
-        is_directed = "directed" in self.flags and "acyclic" not in self.flags
-        other = fewer if "loops" not in self.flags else self.size if is_directed else plus(self.size, 1)
-        pairs = Expr("×", (self.size, other))
-        return [*found, Expr("≤", (edges, pairs if is_directed else Expr("/", (pairs, plus(ONE, 1)))))]
+        both_ways = "directed" in self.flags and "acyclic" not in self.flags
+        pairs = Expr("×", (self.size, fewer if "loops" not in self.flags else plus(self.size, int(not both_ways))))
+        return [*found, Expr("≤", (edges, pairs if both_ways else Expr("/", (pairs, number(2)))))]
 
 
 def plan_graph(loop: Loop, ledger: Ledger, layout: Layout, directed: bool) -> Graph | None:
-    """None when plain rows can draw all that is asked."""
+    """None when plain rows can draw all that is asked, or when the ends have rules that a graph cannot keep."""
     if not (pair := ends(loop)):
         return None
-    u, v = pair[0].term, pair[1].term
     shapes = ledger.facts(Shape, loop)
     repeats = [fact for fact in ledger.facts(Distinct, loop) if fact.fields == pair]
-    about = [fact for fact in ledger.facts(Condition) if {u, v} & set(fact.expr.walk()) and not fact.guard]
-    about = [fact for fact in about if max(layout.fields_in(fact.expr), key=layout.fields.index) in pair]
-    between = {_sign_between(fact.expr, u, v): fact for fact in about}
-    limits = [_limit(fact.expr, u, v) for fact in about if not _sign_between(fact.expr, u, v)]
-    lows = {limit[1] for limit in limits if limit and limit[0] == "low"}
-    highs = {limit[1] for limit in limits if limit and limit[0] == "high"}
-    qualities = {shape.quality for shape in shapes}
-    if not limits and qualities and (size := vertex_count(loop) or _first_size(loop, layout)):
-        lows = {ZERO if "0" in pair[0].seen + pair[1].seen else ONE}
-        highs = {plus(plus(size, min(lows)), -1)}
-    if (
-        None in limits
-        or len(lows) != 1
-        or len(highs) != 1
-        or not lows <= {ZERO, ONE}
-        or between.keys() - {"", "<", "≠"}
-    ):
+    about = [fact for fact in ledger.facts(Condition) if layout.owner(fact.whole) in pair]
+    signs = [_sign_between(fact.expr, pair[0].value, pair[1].value) for fact in about]
+    limits = [fact for fact, sign in zip(about, signs, strict=True) if not sign]
+    vertices = _stated_vertices(limits, pair) if limits else _implied_vertices(loop, layout)
+    if not vertices or set(signs) - {"", "<", "≠"} or any(fact.guard for fact in about):
         return None
-    size = plus(minus(min(highs), min(lows)), 1)
-    is_loopless = bool(between.keys() & {"<", "≠"}) or bool(qualities & {"no loops", "acyclic"})
-    if not shapes and not (repeats and is_loopless and size.op == "value"):
+    if not shapes and not (repeats and any(signs) and vertices[0].op == "value"):
         return None
-    is_unordered = "<" in between or any(fact.unordered for fact in repeats)
-    is_directed = (
-        not is_unordered
-        and "connected" not in qualities
-        and (directed or (bool(repeats) and not qualities & {"no multi", "acyclic"}))
-    )
+    flags = _flags({shape.quality for shape in shapes}, set(signs), repeats, directed)
+    return Graph(*vertices, flags, [*shapes, *repeats, *about])
+
+
+def _flags(qualities: set[str], signs: set[str], repeats: list[Distinct], directed: bool) -> frozenset[str]:
+    is_unordered = "<" in signs or "connected" in qualities or any(fact.unordered for fact in repeats)
+    # Pairs that only differ as ordered pairs may come in both directions.
+    is_directed = not is_unordered and (directed or (bool(repeats) and not qualities & {"no multi", "acyclic"}))
     flags = {
         "directed": is_directed,
-        "loops": not is_loopless,
+        "loops": not signs & {"<", "≠"} and not qualities & {"no loops", "acyclic"},
         "multi": not repeats and "no multi" not in qualities and (is_directed or "acyclic" not in qualities),
         "connected": "connected" in qualities,
         "acyclic": "acyclic" in qualities,
-        "ordered": "<" in between,
+        "ordered": "<" in signs,
     }
-    return Graph(size, min(lows), {flag: True for flag, is_on in flags.items() if is_on}, [*shapes, *repeats, *about])
+    return frozenset(flag for flag, is_on in flags.items() if is_on)
 
 
-def _first_size(loop: Loop, layout: Layout) -> Expr | None:
+def _stated_vertices(conditions: list[Condition], pair: tuple[Field, Field]) -> tuple[Expr, Expr] | None:
+    """How many vertices there are and the first one's number, if both ends have one range that starts at 0 or 1."""
+    limits = {_limit(condition.expr, pair[0].value, pair[1].value) for condition in conditions}
+    found = dict(filter(None, limits))
+    if not len(limits) == len(found) == 2 or found["low"] not in (ZERO, ONE):
+        return None
+    return plus(minus(found["high"], found["low"]), 1), found["low"]
+
+
+def _implied_vertices(loop: Loop, layout: Layout) -> tuple[Expr, Expr] | None:
     """Without stated bounds, the vertices are counted by the number that comes before the count of edges."""
-    earlier = [found.term for found in layout.fields if found.scope == loop.scope and found.kind == "int"]
-    return earlier[earlier.index(loop.count) - 1] if loop.count in earlier[1:] else None
+    earlier = [found.value for found in layout.fields if found.scope == loop.scope and found.kind == "int"]
+    size = vertex_count(loop) or (earlier[earlier.index(loop.count) - 1] if loop.count in earlier[1:] else None)
+    return size and (size, ZERO if any("0" in end.seen for end in loop.fields[:2]) else ONE)
 
 
 def _sign_between(comparison: Expr, u: Expr, v: Expr) -> str:

@@ -1,31 +1,65 @@
 """Facts that no one sentence states, but that the statement and its samples show together."""
 
 import re
+import string
 from collections.abc import Iterator
+from itertools import groupby
 
 from countercase.inputs.reader.document import Document
-from countercase.inputs.reader.facts import Alphabet, Claim, Options, Pattern, Shape
+from countercase.inputs.reader.expression import Expr
+from countercase.inputs.reader.facts import Alphabet, Claim, Condition, Fact, Options, Pattern, Shape
 from countercase.inputs.reader.graphs import TREE, is_tree_in_samples, vertex_count
-from countercase.inputs.reader.layout import Field, Layout
+from countercase.inputs.reader.layout import Field, Layout, encloses
 
-_TIME = "([01][0-9]|2[0-3]):[0-5][0-9]"
+_NOTATIONS = (
+    ("([01][0-9]|2[0-3]):[0-5][0-9]", r"\b(23|24)\b", r"hh|hours|minutes|format"),
+    ("([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]", r"\b(23|24)\b", r"hh|hours|minutes|format"),
+    ("[a-h][1-8]", r"chess|“h”", r"“h”|\bh\b|“8”|format"),
+)
+"""Notations that statements take as known: the pattern, a cue for it, and a cue for the sentences that it settles."""
+_CLASSES = {"a-z": string.ascii_lowercase, "A-Z": string.ascii_uppercase, "0-9": string.digits}
 
 
-def inferred(document: Document, layout: Layout, claims: list[Claim]) -> Iterator[Claim]:
+def inferred(document: Document, layout: Layout, claims: list[Claim]) -> list[Claim]:
+    facts: list[Fact] = []
     for loop in layout.loops:
         if vertex_count(loop) and any(loop.rounds) and is_tree_in_samples(loop):
-            yield from (Claim(Shape(loop, quality), "", hint=True) for quality in TREE)
-    described = {claim.fact.field for claim in claims if isinstance(claim.fact, Alphabet | Options) and not claim.hint}
+            facts += [Shape(loop, quality) for quality in TREE]
+    stated = [claim.fact for claim in claims if not claim.hint]
+    measured = {found for fact in stated if isinstance(fact, Condition) for found in layout.fields_in(fact.expr)}
     for found in layout.fields:
-        if found.kind == "text" and found not in described and found.seen:
-            yield from (Claim(fact, "", hint=True) for fact in _text_facts(document, found))
+        if (
+            found.kind != "text"
+            or not found.seen
+            or any(isinstance(f, Options | Pattern) and f.field is found for f in stated)
+        ):
+            continue
+        if found not in measured and not found.length:
+            facts += _length(found, layout)
+        if not any(isinstance(claim.fact, Alphabet) and claim.fact.field is found for claim in claims):
+            facts += _spelling(document, found, is_measured=found in measured or bool(found.length))
+    return [Claim(fact, "", hint=True) for fact in facts]
 
 
-def _text_facts(document: Document, found: Field) -> Iterator[Alphabet | Options | Pattern]:
+def notations(document: Document, layout: Layout) -> Iterator[tuple[Claim, str]]:
+    """Times of day and chess squares, each with the cue for the sentences that describe it."""
+    text = " ".join(document.texts.values())
+    for found in layout.fields:
+        for regex, cue, settles in _NOTATIONS if found.kind == "text" and found.seen else ():
+            if all(re.fullmatch(regex, token) for token in found.seen) and re.search(cue, text):
+                yield Claim(Pattern(found, regex, is_stated=True), ""), settles
+
+
+def _length(found: Field, layout: Layout) -> list[Fact]:
+    """A string that is always as long as an earlier number has that length."""
+    sizes = [
+        other for other in layout.fields if other.ident in found.always_as_long and encloses(other.scope, found.scope)
+    ]
+    return [Condition(Expr("=", (found.term, size.value))) for size in sizes[-1:] if max(map(len, found.seen)) > 1]
+
+
+def _spelling(document: Document, found: Field, *, is_measured: bool) -> list[Fact]:
     stated = document.texts["input"] + document.texts["constraints"]
-    if all(re.fullmatch(_TIME, token) for token in found.seen) and re.search("time|hh", stated, re.IGNORECASE):
-        yield Pattern(found, _TIME, 5, 5)
-        return
     # Symbols are often explained one by one: "“#” is a wall, and “.” is an empty cell".
     for text in (stated, stated + document.texts["story"]):
         quoted = re.findall("“([^“”]+)”", text) + re.findall(
@@ -34,9 +68,30 @@ def _text_facts(document: Document, found: Field) -> Iterator[Alphabet | Options
         literals = list(dict.fromkeys("".join(literal) for literal in quoted))
         symbols = "".join(literal for literal in literals if len(literal) == 1)
         if len(symbols) > 1 and set("".join(found.seen)) <= set(symbols):
-            yield Alphabet(found, symbols)
-            return
+            is_single = not is_measured and all(len(token) == 1 for token in found.seen)
+            return [Options(found, tuple(symbols)) if is_single else Alphabet(found, symbols)]
         words = tuple(literal for literal in literals if len(literal) > 1 and " " not in literal)
-        if text is stated and len(words) > 1 and set(found.seen) <= set(words) and "example" not in stated:
-            yield Options(found, words)
-            return
+        if len(words) > 1 and set(found.seen) <= set(words) and not is_measured and "example" not in text:
+            return [Options(found, words)]
+    return [] if is_measured else _common_shape(found)
+
+
+def _common_shape(found: Field) -> list[Fact]:
+    """For tokens such as `12f` and `3:45`, which always have the same kinds of characters in the same order."""
+
+    def kind(symbol: str) -> str:
+        return next((title for title, members in _CLASSES.items() if symbol in members), symbol)
+
+    runs = [["".join(run) for _, run in groupby(token, kind)] for token in found.seen]
+    if len({tuple(kind(run[0]) for run in token) for token in runs}) > 1 or not 1 < len(runs[0]) < 12:
+        return []
+    regex = ""
+    for column in zip(*runs, strict=True):
+        lengths, symbols = list(map(len, column)), sorted(set("".join(column)))
+        is_number = symbols[0].isdecimal() and min(lengths) < max(lengths) and all(run[0] != "0" for run in column)
+        regex += (
+            f"[1-9][0-9]{{0,{max(lengths) - 1}}}"
+            if is_number
+            else f"[{re.escape(''.join(symbols))}]{{{min(lengths)},{max(lengths)}}}"
+        )
+    return [Pattern(found, regex, is_stated=False)]

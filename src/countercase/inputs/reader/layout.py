@@ -3,7 +3,7 @@
 import builtins
 import keyword
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from countercase.inputs.reader.expression import ONE, Expr, name, plus
@@ -12,7 +12,7 @@ Place = tuple[int, int]
 """A sentence of the input section, and a piece of it."""
 DEEPEST_LOOP = 5
 MOST_FIELDS = 120
-FIELD_OPS = ("value", "length", "item", "all", "previous")
+FIELD_OPS = ("value", "length", "item", "all", "members", "previous")
 _RESERVED = frozenset(
     (
         "s",
@@ -53,10 +53,15 @@ class Field:
     """For a row of characters that the statement names one by one, how many there are."""
     whole_line: bool = False
     ends_line: bool = False
+    is_called_number: bool = False
     ident: str = ""
     scope: "Scope" = ()
     seen: list[str] = field(default_factory=list)
     """Its values in the samples."""
+    never_above: set[str] = field(default_factory=set)
+    """The earlier integers that its value, or its length, does not exceed anywhere in the samples."""
+    always_as_long: set[str] = field(default_factory=set)
+    """The earlier integers that always equal its length."""
 
     @property
     def loops(self) -> list["Loop"]:
@@ -66,6 +71,10 @@ class Field:
     def loop(self) -> "Loop | None":
         """The loop that repeats it within one test case."""
         return next((loop for loop in reversed(self.loops) if not loop.cases), None)
+
+    @property
+    def value(self) -> Expr:
+        return Expr("value", text=self.ident)
 
     @property
     def term(self) -> Expr:
@@ -98,12 +107,22 @@ class Loop:
 
     @property
     def index(self) -> Expr:
-        """The statement's index; the spec's counts from 0."""
-        return plus(Expr("index", text=self.ident), self.first)
+        """The statement's index."""
+        return plus(self.counter, self.first)
 
     @property
     def fields(self) -> list[Field]:
         return [node for node in self.body if isinstance(node, Field)]
+
+    @property
+    def counter(self) -> Expr:
+        """The spec's index, which counts from 0."""
+        return Expr("index", text=self.ident)
+
+    @property
+    def columns(self) -> list[Field]:
+        """The fields that every round has."""
+        return [node.tag if isinstance(node, Switch) else node for node in self.body if not isinstance(node, Loop)]
 
 
 @dataclass(eq=False)
@@ -177,6 +196,19 @@ class Layout:
     def fields_in(self, expr: Expr) -> list[Field]:
         """The fields that a bound expression uses."""
         return [self.by_ident[part.text] for part in expr.walk() if part.op in FIELD_OPS]
+
+    def last(self, fields: Iterable[Field]) -> Field | None:
+        return max(fields, key=self.fields.index, default=None)
+
+    def owner(self, expr: Expr) -> Field | None:
+        """The last of the fields that a bound expression uses."""
+        return self.last(self.fields_in(expr))
+
+    def precede(self, found: Field, *exprs: Expr) -> bool:
+        """Whether the expressions are known before the field's loop starts."""
+        scope = found.loop.scope if found.loop else found.scope
+        used = [other for expr in exprs for other in self.fields_in(expr)]
+        return all(encloses(other.scope, scope) and self.last((other, found)) is not other for other in used)
 
     def _place(self, body: list[Node], scope: Scope) -> None:
         if len(scope) > DEEPEST_LOOP:

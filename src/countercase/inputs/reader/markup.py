@@ -64,19 +64,25 @@ _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₘₙ", "01234
 
 def normalise(text: str) -> str:
     text = re.sub(r"\\verb(\S)(.{1,40}?)\1", r"“\2”", text)
+    text = re.sub(r"(?<!`)`((?:(?!' )[^`\n]){1,60})`(?!`)", r"“\1”", text)
     for spelling, plain in _SPELLINGS.items():
         text = text.replace(spelling, plain)
-    text = re.sub(r"\\(?:begin|end|[hv]space\*?|color|textcolor|label|phantom) ?\{[^{}]*\}", "", text)
-    text = re.sub(r"\\(?:texttt|mathtt|t) ?\{([^{}]*)\}", r"“\1”", text)
-    text = re.sub(r"\\(?:text[a-z]*|math[a-z]+|emph|operatorname|mbox|bm|underline) ?\{([^{}]*)\}", r"\1", text)
-    text = re.sub(r"\\([A-Za-z]+)(_?)", _command, text)
+    text = _without_commands(text)
     text = re.sub(r"(\$+)([^$\n]*)\$+|\\\((.{1,400}?)\\\)", _mathematics, text)
     text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda found: "^{" + found[0].translate(_RAISED) + "}", text)
     text = re.sub("[₀-₉ᵢⱼₖₘₙ]+", lambda found: "_{" + found[0].translate(_LOWERED) + "}", text)
-    text = re.sub(r"(?<=\w)~(?=[\w(])|\.{3,}|(?<=[ ,])\.\.(?=[ ,] ?\w_)", lambda f: " " if f[0] == "~" else "…", text)
-    text = re.sub(r"(?<![\w.^{_])\d{1,3}(?:[ ,]\d{3})+(?!\d)", _grouped_digits, text)
-    text = re.sub(r"(?<=\S) ?([_^]) (?=[\w{])", r"\1", re.sub(" +", " ", text))
+    text = re.sub(r" +|(?<=\w)~(?=[\w(])", " ", text).replace("{}", "")
+    text = re.sub(r"\.{3,}|(?<!or )(?<!and )(?<!is )(?<!“)\.\.(?= ?[,<≤+]| ?\w[_})])", "…", text)
+    text = re.sub(r"(?<![\w.^{_])\d{1,3}(?:(?:, ?(?=000)|[ ,])\d{3})+(?!\d)", _grouped_digits, text)
+    text = re.sub(r"(?<=\S) ?([_^]) (?=[\w{])", r"\1", text)
     return _quote(_restore_subscripts(text))
+
+
+def _without_commands(text: str) -> str:
+    text = re.sub(r"\\(?:begin|end|[hv]space\*?|color|textcolor|label|phantom) ?\{[^{}]*\}", "", text)
+    text = re.sub(r"\\(?:texttt|mathtt|t) ?\{([^{}]*)\}", r"“\1”", text)
+    text = re.sub(r"\\(?:text[a-z]*|math[a-z]+|emph|operatorname|mbox|bm|underline) ?\{([^{}]*)\}", r"\1", text)
+    return re.sub(r"\\([A-Za-z]+)(_?)", _command, text)
 
 
 def _command(found: re.Match[str]) -> str:
@@ -115,9 +121,9 @@ def _restore_subscripts(text: str) -> str:
 
 
 def _quote(text: str) -> str:
-    text = re.sub(r"[`'\"“]{1,2} ?(“[^“”\n]*”) ?['\"”]{1,2}", r"\1", text)
-    text = re.sub(r'"([^"\n]{1,60})"|(?<![\w)}])[`\']([^`\'\n]{1,30})[`\'](?![A-Za-z]{2})', r"“\1\2”", text)
+    text = re.sub(r"[`'\"“]{1,2}(“[^“”\n]*”)['\"”]{1,2}", r"\1", text)
+    text = re.sub(r"“['\"]([^“”\n]+)['\"]”", r"“\1”", text)
+    text = re.sub(r'"([^"“\n]{1,60})"|(?<![\w)}\u2060])[`\']([^`\'“\n]{1,30})[`\'](?![A-Za-z]{2})', r"“\1\2”", text)
     # A full stop that stands alone is the character, not the end of a sentence.
-    return re.sub(
-        r"(?<=[ (])\.(?=[,.)]| (?:and|or|if|is|[a-z]+s|\()[ \w])|(?<=[a-z=] )\.$(?<!\w{4} \.)", "“.”", text, flags=re.M
-    )
+    alone = r"(?<=[ (])\.(?=[,.)]| [a-z(])|(?:(?<=\bor )|(?<=\band )|(?<=\bis )|(?<== ))\.$"
+    return re.sub(alone, "“.”", text, flags=re.MULTILINE)

@@ -102,6 +102,11 @@ class Grammar(Generic[Meaning]):
             yield from ((last, values + more) for last, more in self._sequence(nodes[1:], sentence, end))
 
 
+def any_word(sentence: Sentence, position: int) -> Iterator[tuple[int, None]]:
+    if sentence.word(position).isalpha():
+        yield position + 1, None
+
+
 def _openers(node: _Node) -> tuple[set[str], bool]:
     """What a match can start with (`@` for anything), and whether it can be empty."""
     if not node.options:

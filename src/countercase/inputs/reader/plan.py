@@ -4,221 +4,177 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial, reduce
 
 from countercase.inputs.reader.bounds import Bound, Solver
-from countercase.inputs.reader.expression import ONE, Expr, apply, minus, number, plus
-from countercase.inputs.reader.facts import (
-    Claim,
-    Condition,
-    Decimals,
-    Distinct,
-    Ledger,
-    Options,
-    Ordered,
-    Pattern,
-    Total,
-)
-from countercase.inputs.reader.graphs import Graph, plan_graph
+from countercase.inputs.reader.expression import MIRRORED, ZERO, Expr, apply, minus, number, plus
+from countercase.inputs.reader.facts import Claim, Condition, Decimals, Distinct, Ledger, Options, Ordered, Total
+from countercase.inputs.reader.graphs import plan_graph
+from countercase.inputs.reader.guesses import guess_missing_bounds
 from countercase.inputs.reader.intervals import interval
 from countercase.inputs.reader.layout import Field, Layout, Loop, Scope, encloses
 from countercase.inputs.reader.printing import is_printable
 
-_ANY_NUMBER = 10**18
-_ANY_LENGTH = 10**7
+_LISTS = ("all", "item", "members")
 
 
 class Plan:
     def __init__(self, layout: Layout, claims: list[Claim], directed: bool) -> None:
-        self.layout, self.ledger, self.claims = layout, Ledger(claims), claims
+        self.layout, self.ledger = layout, Ledger(claims)
         self.decimals = {found: self.digits(found) for found in layout.fields if found.kind == "real"}
-        self.graphs: dict[Loop, Graph] = {}
-        for loop in layout.loops:
-            if graph := plan_graph(loop, self.ledger, layout, directed):
-                self.graphs[loop] = graph
-                self.ledger.enforce(*graph.facts)
+        planned = {loop: plan_graph(loop, self.ledger, layout, directed) for loop in layout.loops}
+        self.graphs = {loop: graph for loop, graph in planned.items() if graph}
         self.afterwards: dict[Loop, list[Condition]] = defaultdict(list)
         """Conditions on a whole loop, such as on its sum."""
-        self.kept: set[Field] = set()
-        """The fields whose values are needed, as a list, after their loop."""
-        self.remembered: set[Field] = set()
-        """The fields whose value is needed in the next round."""
+        self.uses: dict[str, set[Field]] = defaultdict(set)
+        """The fields that conditions need as a list (`all`, `item`), as a set (`members`) or from an earlier round."""
+        self.unique: set[Field] = set()
+        """Distinct fields besides their loop's key, which the spec itself keeps apart."""
         self.solver = self.solve()
-        for found in layout.fields:
-            self.guess_missing(found)
+        self.keep_apart()
+        guess_missing_bounds(self.solver, self.ledger)
 
     def digits(self, found: Field) -> int:
         stated = [fact.digits for fact in self.ledger.facts(Decimals, found)]
         return min(stated) if stated else max((len(token.partition(".")[2]) for token in found.seen), default=1)
 
+    def is_kept(self, found: Field) -> bool:
+        """Whether its values are needed after its loop."""
+        return any(found in self.uses[op] for op in _LISTS)
+
+    def key(self, loop: Loop) -> tuple[Field, ...]:
+        """The fields by which the engine is to sort the rows, or keep them apart."""
+        ordered = [(fact.field,) for fact in self.ledger.facts(Ordered) if fact.field in loop.fields]
+        distinct = sorted((fact.fields for fact in self.ledger.facts(Distinct, loop)), key=len)
+        return next((key for key in [*ordered, *distinct] if set(key) <= set(loop.fields)), ())
+
     def solve(self) -> Solver:
         drawn = [fact for graph in self.graphs.values() for fact in graph.facts]
-        conditions = [fact for fact in self.ledger.facts(Condition) if fact not in drawn]
-        conditions += [Condition(Expr("≤", (total.amount, total.limit))) for total in self.ledger.facts(Total)]
-        given = list(self.implicit())
+        stated = [fact for fact in self.ledger.facts(Condition) if fact not in drawn]
+        stated += [Condition(Expr("≤", (total.amount, total.limit))) for total in self.ledger.facts(Total)]
+        stated, given = list(filter(self.is_reachable, stated)), list(self.implicit())
+        # A first solution gives the intervals that say which powers are safe, and what loops need.
         first = Solver(self.layout, self.decimals)
-        first.solve([c for c in [*given, *conditions] if is_printable(c.expr, {}) and self.is_local(c)], [])
-        conditions = [c for c in conditions if is_printable(_whole(c), first.intervals) and self.is_reachable(c)]
-        self.ledger.enforce(*conditions)
-        for condition in conditions:
-            parts = list(_whole(condition).walk())
-            self.kept |= {self.layout.by_ident[part.text] for part in parts if part.op in ("all", "item")}
-            self.remembered |= {self.layout.by_ident[part.text] for part in parts if part.op == "previous"}
-            owner = first.owner(_whole(condition))
-            if owner and owner.loop and not self.is_local(condition):
-                self.afterwards[owner.loop].append(condition)
+        first.solve([*given, *(c for c in stated if is_printable(c.whole, {}) and self.is_local(c))], [])
+        stated = [condition for condition in stated if is_printable(condition.whole, first.intervals)]
+        self.ledger.enforce(*drawn, *stated)
+        for condition in stated:
+            self.note_uses(condition)
         solver = Solver(self.layout, self.decimals)
-        solver.solve([*given, *filter(self.is_local, conditions)], list(self.needs(first)))
+        needs = [(need, loop.scope) for loop in self.layout.loops for need in self.needs(loop, first)]
+        solver.solve([*given, *filter(self.is_local, stated)], needs)
         return solver
+
+    def note_uses(self, condition: Condition) -> None:
+        for part in condition.whole.walk():
+            if part.op in (*_LISTS, "previous"):
+                self.uses[part.op].add(self.layout.by_ident[part.text])
+        owner = self.layout.owner(condition.whole)
+        if owner and owner.loop and not self.is_local(condition):
+            self.afterwards[owner.loop].append(condition)
+
+    def keep_apart(self) -> None:
+        for fact in self.ledger.facts(Distinct):
+            found = fact.fields[0]
+            is_spare = fact.loop not in self.graphs and not set(self.key(fact.loop)) <= set(fact.fields)
+            if is_spare and len(fact.fields) == 1 and found in fact.loop.fields and found not in self.unique:
+                self.unique.add(found)
+                self.ledger.enforce(fact)
+                is_new = Expr("∉", (found.value, Expr("members", text=found.ident)))
+                self.solver.ranges[found].filters.append(Condition(is_new))
 
     def implicit(self) -> Iterator[Condition]:
         """What the format itself says."""
         for found in self.layout.fields:
             if found.length:
                 yield Condition(Expr("=", (found.term, found.length)))
-            if found.kind == "int" and (listed := self.ledger.facts(Options, found)):
-                values = [int(value) for value in listed[0].values]
-                yield Condition(Expr("≤", (number(min(values)), found.term)))
-                yield Condition(Expr("≤", (found.term, number(max(values)))))
+            for listed in self.ledger.facts(Options, found) if found.kind == "int" else ():
+                values = [int(value) for value in listed.values]
+                yield from _within(found, number(min(values)), number(max(values)))
         for loop, graph in self.graphs.items():
             for end in loop.fields[:2]:
-                yield Condition(Expr("≤", (graph.first, end.term)))
-                yield Condition(Expr("≤", (end.term, plus(graph.size, plus(graph.first, -1)))))
-
-    def owner(self, condition: Condition) -> Field | None:
-        return max(self.layout.fields_in(_whole(condition)), key=self.layout.fields.index, default=None)
+                yield from _within(end, graph.first, plus(graph.size, plus(graph.first, -1)))
 
     def is_local(self, condition: Condition) -> bool:
         """Whether it can be settled as its last field is read, rather than after that field's loop."""
-        owner = self.owner(condition)
-        return owner is not None and not any(
-            p.op in ("all", "item") and p.text == owner.ident for p in _whole(condition).walk()
-        )
+        owner = self.layout.owner(condition.whole)
+        return owner is not None and not any(p.op in _LISTS and p.text == owner.ident for p in condition.whole.walk())
 
     def is_reachable(self, condition: Condition) -> bool:
         """Whether the spec will have every value that it needs in scope."""
-        if not (owner := self.owner(condition)):
+        if not (owner := self.layout.owner(condition.whole)):
             return False
-        scope = owner.scope if self.is_local(condition) or not owner.loop else owner.loop.scope
-        for part in _whole(condition).walk():
-            found = self.layout.by_ident.get(part.text)
-            if part.op == "index":
-                loops = [step for step in scope if isinstance(step, Loop) and step.ident == part.text]
-                if not loops or loops[0] in self.graphs:
-                    return False
-            elif found and part.op in ("all", "item"):
-                if (
-                    not found.loop
-                    or found.scope[-1] is not found.loop
-                    or not encloses(found.loop.scope, scope)
-                    or found.loop in scope
-                    or not self.can_keep(found)
-                ):
-                    return False
-            elif found and not encloses(found.scope, scope):
-                return False
-        return True
+        scope = owner.loop.scope if owner.loop and not self.is_local(condition) else owner.scope
+        return all(self.is_in_scope(part, scope) for part in condition.whole.walk())
 
-    def key(self, loop: Loop) -> tuple[Field, ...]:
-        """The fields by which the engine is to sort the rows, or keep them apart."""
-        ordered = [(fact.field,) for fact in self.ledger.facts(Ordered) if fact.field in loop.fields]
-        distinct = sorted((fact.fields for fact in self.ledger.facts(Distinct, loop)), key=len)
-        return next(iter([*ordered, *distinct]), ())
+    def is_in_scope(self, part: Expr, scope: Scope) -> bool:
+        if part.op == "index":
+            return any(isinstance(step, Loop) and step.counter == part and step not in self.graphs for step in scope)
+        if part.op not in (*_LISTS, "value", "length", "previous"):
+            return True
+        found = self.layout.by_ident[part.text]
+        if part.op not in _LISTS:
+            return encloses(found.scope, scope)
+        loop = found.loop
+        if not loop or loop is not found.scope[-1] or loop in self.graphs or loop in scope:
+            return False
+        return encloses(loop.scope, scope) and found in (self.key(loop) or (found,))
 
-    def can_keep(self, found: Field) -> bool:
-        return found.loop is not None and found.loop not in self.graphs and found in (self.key(found.loop) or (found,))
-
-    def needs(self, first: Solver) -> Iterator[tuple[Expr, Scope]]:
-        """What the count of each loop must satisfy for its rounds to be possible."""
-        for loop in self.layout.loops:
-            if not loop.count:
-                continue
-            yield Expr("≥", (loop.count, number(0))), loop.scope
-            if loop in self.graphs:
-                yield from ((limit, loop.scope) for limit in self.graphs[loop].limits(loop.count))
-            strict = [
-                (fact.field,) for fact in self.ledger.facts(Ordered) if fact.field in loop.fields and fact.sign in "<>"
-            ]
-            for fields in [*strict, *(fact.fields for fact in self.ledger.facts(Distinct, loop))]:
-                if loop not in self.graphs and (room := self.room(fields, first, loop)):
-                    yield Expr("≤", (loop.count, room)), loop.scope
-            for total in self.ledger.facts(Total):
-                least = interval(total.amount, first.intervals).low
-                owner = first.owner(total.amount)
-                if owner and owner.loops[:1] == [loop] and 0 < least < math.inf:
-                    yield Expr("≤", (apply("×", loop.count, number(Fraction(least))), total.limit)), loop.scope
-            for condition in self.afterwards[loop]:
-                yield from self.sum_needs(condition, loop.count, first, loop)
-
-    def sum_needs(self, condition: Condition, count: Expr, first: Solver, loop: Loop) -> Iterator[tuple[Expr, Scope]]:
-        if not (limit := sum_limit(condition, loop.fields[0])):
+    def needs(self, loop: Loop, first: Solver) -> Iterator[Expr]:
+        """What the count of a loop must satisfy for its rounds to be possible."""
+        if not (count := loop.count):
             return
-        least, most = first.intervals[loop.fields[0].term]
-        if limit[0] in "≤=" and math.isfinite(least):
-            yield Expr("≤", (apply("×", number(Fraction(least)), count), limit[1])), loop.scope
-        if limit[0] in "≥=" and math.isfinite(most):
-            yield Expr("≤", (limit[1], apply("×", number(Fraction(most)), count))), loop.scope
-
-    def room(self, fields: tuple[Field, ...], first: Solver, loop: Loop) -> Expr | None:
-        """How many different values the fields can take together."""
-        result = ONE
-        for found in fields:
-            bounds = first.ranges[found]
-            lows, highs = (
-                [
-                    b.value
-                    for b in side
-                    if all(loop not in f.scope for f in self.layout.fields_in(b.value))
-                    and not any(p.op == "index" for p in b.value.walk())
-                ]
-                for side in (bounds.lower, bounds.upper)
-            )
-            if found.kind != "int" or not lows or not highs:
-                return None
-            width = plus(minus(highs[-1], lows[-1]), 1)
-            result = width if result == ONE else apply("×", result, width)
-        return result
-
-    def guess_missing(self, found: Field) -> None:
-        """Where the statement gives no bound, draws within what the samples show, and accepts anything."""
-        bounds = self.solver.ranges[found]
-        is_listed = self.ledger.facts(Options, found) or self.ledger.facts(Pattern, found)
-        if is_listed or any(switch.tag is found for switch in self.layout.switches):
+        yield Expr("≥", (count, ZERO))
+        if loop in self.graphs:
+            yield from self.graphs[loop].limits(count)
             return
-        is_text = found.kind == "text"
-        seen = [Fraction(len(token) if is_text else token) for token in found.seen if is_text or len(token) < 100] or [
-            Fraction(1)
+        strict = [
+            (fact.field,) for fact in self.ledger.facts(Ordered) if fact.field in loop.fields and fact.sign in "<>"
         ]
-        if (
-            is_text
-            and self.solver.intervals[found.term].low < 1
-            and not any(b.value.op != "number" for b in bounds.lower)
-        ):
-            bounds.lower = [Bound(ONE, None, ONE)]
-        ends = (
-            (bounds.lower, min(seen), -_ANY_NUMBER, "lower"),
-            (bounds.upper, max(seen), _ANY_LENGTH if is_text else _ANY_NUMBER, "upper"),
-        )
-        for side, narrow, wide, which in ends:
-            if all(bound.guard for bound in side) and not (len(side) > 1 and len({bound.guard for bound in side}) > 1):
-                side.append(Bound(Expr("guess", (number(narrow), number(wide))), None, ONE))
-                what = f"the length of {found.ident}" if is_text else found.ident
-                self.ledger.notes.append(f"No {which} bound was found for {what}.")
+        for fields in [*strict, *(fact.fields for fact in self.ledger.facts(Distinct, loop))]:
+            if all(widths := [self.width(found, first, loop) for found in fields]):
+                yield Expr("≤", (count, reduce(partial(apply, "×"), filter(None, widths))))
+        for total in self.ledger.facts(Total):
+            least, owner = interval(total.amount, first.intervals).low, self.layout.owner(total.amount)
+            if owner and owner.loops[:1] == [loop] and 0 < least < math.inf:
+                yield Expr("≤", (apply("×", count, number(Fraction(least))), total.limit))
+        for condition in self.afterwards[loop]:
+            for found in loop.fields:
+                yield from _sum_needs(sum_limit(condition, found), count, *first.intervals[found.term])
+
+    def width(self, found: Field, first: Solver, loop: Loop) -> Expr | None:
+        """How many different values the field can take over the whole loop."""
+
+        def is_constant(bound: Bound) -> bool:
+            in_loop = any(loop in used.scope for used in self.layout.fields_in(bound.value))
+            return (
+                not in_loop and not bound.guard and all(part.op not in ("index", "item") for part in bound.value.walk())
+            )
+
+        bounds = first.ranges[found]
+        lows, highs = list(filter(is_constant, bounds.lower)), list(filter(is_constant, bounds.upper))
+        return plus(minus(highs[-1].value, lows[-1].value), 1) if found.kind == "int" and lows and highs else None
 
 
-def _whole(condition: Condition) -> Expr:
-    return Expr("and", (condition.expr, condition.guard)) if condition.guard else condition.expr
+def _within(found: Field, low: Expr, high: Expr) -> list[Condition]:
+    return [Condition(Expr("≤", (low, found.term))), Condition(Expr("≤", (found.term, high)))]
+
+
+def _sum_needs(
+    limit: tuple[str, Expr] | None, count: Expr, least: Fraction | float, most: Fraction | float
+) -> Iterator[Expr]:
+    if limit and limit[0] in "≤=" and math.isfinite(least):
+        yield Expr("≤", (apply("×", number(Fraction(least)), count), limit[1]))
+    if limit and limit[0] in "≥=" and math.isfinite(most):
+        yield Expr("≤", (limit[1], apply("×", number(Fraction(most)), count)))
 
 
 def sum_limit(condition: Condition, found: Field) -> tuple[str, Expr] | None:
     """For `sum(a) ≤ x` and the like, the sign and `x`."""
     total, expr = Expr("sum", (Expr("all", text=found.ident),)), condition.expr
-    if condition.guard or total not in expr.args or expr.op not in ("<", "≤", "=", "≥", ">") or found.kind != "int":
+    if condition.guard or total not in expr.args or expr.op not in "<≤=≥>" or found.kind != "int":
         return None
-    sign, limit = (
-        (expr.op, expr.args[1])
-        if expr.args[0] == total
-        else (expr.op.translate(str.maketrans("<≤≥>", ">≥≤<")), expr.args[0])
-    )
+    sign, limit = (expr.op, expr.args[1]) if expr.args[0] == total else (MIRRORED[expr.op], expr.args[0])
     if any(part.text == found.ident for part in limit.walk()):
         return None
     return {"<": ("≤", plus(limit, -1)), ">": ("≥", plus(limit, 1))}.get(sign, (sign, limit))

@@ -13,16 +13,17 @@ LARGEST_POWER_BITS = 700_000
 _INFIX = {
     **{"or": ("or", 1), "and": ("and", 2), "+": ("+", 5), "-": ("-", 5), "×": ("*", 6), "mod": ("%", 6)},
     **{sign: (code, 4) for sign, code in {"<": "<", "≤": "<=", "=": "==", "≠": "!=", "≥": ">=", ">": ">"}.items()},
+    **{"∈": ("in", 4), "∉": ("not in", 4)},
 }
 _CALLS = {"min": "min", "max": "max", "abs": "abs", "sum": "sum", "gcd": "math.gcd", "binom": "math.comb"}
 _CALLS |= {"sqrt": "math.sqrt", "floor": "math.floor", "ceil": "math.ceil", "guess": "s.guess", "prime": "is_prime"}
 _ATOM = 10
 _CLASSES = ("ascii_letters", "ascii_lowercase", "ascii_uppercase", "digits")
-HELPERS = {
-    "is_prime(": "def is_prime(n):\n    return n > 1 and all(pow(a, n - 1, n) == 1 for a in (2, 3, 5, 7) if a % n) "
-    "and all(n % d for d in range(2, min(math.isqrt(n), 10**6) + 1))"
+_KNOWN = {
+    *_INFIX,
+    *_CALLS,
+    *"number value length index all item members previous cell quoted lengths negate not / ^ tuple when".split(),
 }
-_KNOWN = {*_INFIX, *_CALLS, *"number value length index all item previous lengths negate not / ^ tuple when".split()}
 
 
 def is_printable(expr: Expr, intervals: Mapping[Expr, Interval]) -> bool:
@@ -108,7 +109,13 @@ class _Printer:
             case "item":
                 return f"{expr.text}[{self.part(args[0])}]", _ATOM
             case "previous":
-                return f"{expr.text}_at[{self.part(args[0], 4)} - 1]", _ATOM
+                return f"{expr.text}_at[{', '.join(map(self.part, args))}]", _ATOM
+            case "members":
+                return f"{expr.text}_set", _ATOM
+            case "cell":
+                return f"{self.part(args[0])}[{self.part(args[1])}]", _ATOM
+            case "quoted":
+                return quote(expr.text), _ATOM
             case "all":
                 return expr.text, _ATOM
         return ident, _ATOM

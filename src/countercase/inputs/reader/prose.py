@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from countercase.inputs.reader.choices import Choices
 from countercase.inputs.reader.declarations import Declaration, Event, Marker
 from countercase.inputs.reader.expression import ONE, Expr, minus, name, number, plus
-from countercase.inputs.reader.layout import Field, Loop, Node, Switch, as_row_of_characters
+from countercase.inputs.reader.layout import Branch, Field, Loop, Node, Switch, Unreadable, as_row_of_characters
 from countercase.inputs.reader.queries import Form
 
 _KINDS = {"int": "int", "real": "real", "text": "text", "characters": "text"}
@@ -22,16 +22,21 @@ class _Open:
     is_block: bool
     """Whether each round has several lines, so that "the next line" does not end the loop."""
     marker: Marker
+    branch: Branch | None = None
 
 
-def read_prose(events: Sequence[Event], forms: Sequence[Form], choices: Choices) -> list[Node]:
-    return _Assembler(events, forms, choices).assemble()
+def read_prose(events: Sequence[Event], forms: Sequence[Form], choices: Choices, allow_spaces: bool) -> list[Node]:
+    """With `allow_spaces`, a string may turn out to be a whole line."""
+    return _Assembler(events, forms, choices, allow_spaces).assemble()
 
 
 class _Assembler:
-    def __init__(self, events: Sequence[Event], forms: Sequence[Form], choices: Choices) -> None:
-        self.events, self.choices = events, choices
+    def __init__(self, events: Sequence[Event], forms: Sequence[Form], choices: Choices, allow_spaces: bool) -> None:
+        self.choices, self.allow_spaces = choices, allow_spaces
         self.forms = list(forms) if forms and choices.whether("typed rows", True) else []
+        tags = {event.tag for event in events if isinstance(event, Marker) and event.tag}
+        by_type = len(tags) > 1 and not self.forms and choices.whether("described by type", True)
+        self.events = [event for event in events if by_type or event.kind != "type"]
         self.top: list[Node] = []
         self.open: list[_Open] = []
         self.counts: list[Expr | None] = []
@@ -39,34 +44,70 @@ class _Assembler:
 
     @property
     def body(self) -> list[Node]:
-        return self.open[-1].loop.body if self.open else self.top
+        if not self.open:
+            return self.top
+        return self.open[-1].branch.body if self.open[-1].branch else self.open[-1].loop.body
 
     def assemble(self) -> list[Node]:
-        described = {form.origin[0] for form in self.forms}
+        forms, described = self.forms, {form.origin[0] for form in self.forms}
         for position, event in enumerate(self.events):
-            if described and min(described) >= 0 and self.forms and event.origin >= self.forms[0].origin:
+            if self.forms and (0, 0) <= forms[0].origin <= event.origin:
                 self.typed_rows()
-            if event.origin[0] in described and not self.forms and isinstance(event, Declaration):
-                continue
-            if isinstance(event, Declaration):
-                if self.choices.whether(("declared", event.origin), event.likely):
-                    self.body.extend(self.nodes(event))
-            else:
+            is_about_forms = bool(forms) and not self.forms and event.origin[0] <= max(described)
+            if isinstance(event, Marker) and not is_about_forms:
                 self.marker(event, self.events[position + 1] if position + 1 < len(self.events) else None)
+            elif isinstance(event, Declaration) and not is_about_forms:
+                self.declaration(event)
         if self.forms:
             self.typed_rows()
         while self.open:
             self.close()
         return self.top or self.nodes(Declaration("", (0, 0)))
 
+    def declaration(self, declaration: Declaration) -> None:
+        follows_forms = bool(self.open and self.body) and isinstance(self.body[-1], Switch)
+        if self.choices.whether(("declared", declaration.origin), declaration.likely and not follows_forms):
+            nodes, row = self.nodes(declaration), self.open[-1].loop.body if self.open else []
+            # A type's own description may list the type again.
+            tags = [node.tag.label for node in row if isinstance(node, Switch)]
+            self.body.extend(node for node in nodes if not (isinstance(node, Field) and node.label in tags))
+
     def typed_rows(self) -> None:
         if not self.open or (self.body and self.choices.whether("rows follow", self.open[-1].is_block)):
             self.begin(Marker("each", self.forms[0].origin, []), False)
-        self.body[:] = [Switch(Field(name("kind")), [form.branch() for form in self.forms])]
+        self.body[:] = [Switch(self.tag_field(), [form.branch() for form in self.forms])]
         self.forms = []
 
+    def tag_field(self) -> Field:
+        first = self.body[0] if self.body else None
+        return (
+            first
+            if isinstance(first, Field) and first.kind != "text" and first.label.text in ("t", "type")
+            else Field(name("kind"))
+        )
+
+    def branch(self, marker: Marker) -> None:
+        """ "If the type is 1, two integers follow"."""
+        if not self.open:
+            self.begin(marker, False)
+        current = self.open[-1]
+        row = current.loop.body
+        if not row or not isinstance(row[-1], Switch):
+            tag = row.pop() if row else Field(name("kind"))
+            if not isinstance(tag, Field):
+                raise Unreadable
+            row.append(Switch(tag, []))
+        switch = row[-1]
+        assert isinstance(switch, Switch)
+        current.branch = next((branch for branch in switch.branches if branch.tag == marker.tag), None)
+        if not current.branch:
+            current.branch = Branch(marker.tag, [])
+            switch.branches.append(current.branch)
+
     def marker(self, marker: Marker, following: Event | None) -> None:
-        if marker.kind in ("lines", "blocks"):
+        if marker.kind == "type":
+            self.branch(marker)
+        elif marker.kind in ("lines", "blocks"):
             self.counted(marker)
         elif marker.kind != "line":
             self.each(marker)
@@ -74,10 +115,11 @@ class _Assembler:
             self.leave(marker, not self.open[-1].is_block and bool(_MOVES_ON & set(marker.words)))
         elif self.open and "first" in marker.words:
             self.open[-1].is_block = True
-        is_bare = marker.kind.startswith("line") and marker.kind != "lines" and not isinstance(following, Declaration)
-        continues = following is not None and following.origin[0] == marker.origin[0]
-        if is_bare and self.choices.whether(("bare", marker.origin), marker.promises and not continues):
-            self.body.extend(self.nodes(Declaration("", marker.origin)))
+        # A line that is said to contain something, but no value that we know, has one token of its own.
+        if marker.kind in ("line", "line of each") and not isinstance(following, Declaration):
+            continues = following is not None and following.origin[0] == marker.origin[0]
+            if self.choices.whether(("bare", marker.origin), marker.promises and not continues):
+                self.body.extend(self.nodes(Declaration("", marker.origin)))
 
     def leave(self, marker: Marker, likely: bool) -> None:
         while self.open and self.choices.whether(("leave", marker.origin, len(self.open)), likely):
@@ -86,21 +128,16 @@ class _Assembler:
 
     def counted(self, marker: Marker) -> None:
         """Such as "the next n lines"."""
-        current = self.open[-1] if self.open else None
-        refers_back = not _MOVES_ON & set(marker.words) and not {"follow", "follows"} & set(marker.words)
-        if (
-            current
-            and current.marker.count == marker.count
-            and (not self.body or ("the" in marker.words or "these" in marker.words) and refers_back)
-        ):
+        current, words = self.open[-1] if self.open else None, set(marker.words)
+        refers_back = bool(words & {"the", "these"}) and not words & {*_MOVES_ON, "follow", "follows"}
+        if current and current.marker.count == marker.count and (not self.body or refers_back):
             return
         # "The input has three lines" is usually followed by what each of them holds.
         is_summary = marker.count is not None and marker.count.op == "number" and self.next_is_first_line(marker)
-        if not self.choices.whether(("repeats", marker.origin), not is_summary and marker.count != ONE):
-            return
-        if current and self.body:
-            self.leave(marker, not current.is_block)
-        self.begin(marker, marker.kind == "blocks" and bool({"blocks", "groups", *_CASE_WORDS} & set(marker.words)))
+        if self.choices.whether(("repeats", marker.origin), not is_summary and marker.count != ONE):
+            if current and self.body:
+                self.leave(marker, not current.is_block)
+            self.begin(marker, marker.kind == "blocks" and bool(words & {"blocks", "groups", *_CASE_WORDS}))
 
     def next_is_first_line(self, marker: Marker) -> bool:
         later = [event for event in self.events if event.origin > marker.origin]
@@ -148,7 +185,7 @@ class _Assembler:
         self.open.append(_Open(loop, is_block, marker))
 
     def close(self) -> None:
-        if not self.body:
+        if not self.open[-1].loop.body:
             self.body.extend(self.nodes(Declaration("", self.open[-1].marker.origin)))
         self.open.pop()
 
@@ -206,7 +243,7 @@ class _Assembler:
         found = Field(label, _KINDS.get(declaration.kind, ""), declaration.origin)
         if declaration.kind == "characters" and not declaration.plural:
             found.length = ONE
-        elif found.kind == "text" or (not declaration.kind and not declaration.names):
+        elif self.allow_spaces and (found.kind == "text" or not (declaration.kind or declaration.names)):
             found.whole_line = self.choices.whether(("whole line", declaration.origin), False)
         return found
 

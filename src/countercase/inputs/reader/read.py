@@ -11,7 +11,7 @@ from countercase.inputs.reader.document import Document
 from countercase.inputs.reader.emit import write_spec
 from countercase.inputs.reader.facts import Claim
 from countercase.inputs.reader.fitting import fit
-from countercase.inputs.reader.inference import inferred
+from countercase.inputs.reader.inference import inferred, notations
 from countercase.inputs.reader.layout import Layout, Loop, Node
 from countercase.inputs.reader.plan import Plan
 from countercase.inputs.reader.prose import read_prose
@@ -67,11 +67,14 @@ def _layouts(document: Document, samples: list[str]) -> Iterator[Layout]:
             if piece.word == "<relations>"
         ]
         events = scan(document.input, {name.text for relation in stated if relation for name in relation.names()})
-        yield from readings(lambda choices: fitted(read_prose(events, forms, choices)))
+        yield from readings(lambda choices: fitted(read_prose(events, forms, choices, document.mentions_spaces)))
 
 
 def _spec_for(document: Document, layout: Layout, samples: list[bytes]) -> str | None:
-    claims, skipped = account_for([*document.input, *document.constraints, *document.story, *document.output], layout)
+    claims, skipped = account_for(document, layout)
+    for claim, settles in notations(document, layout):
+        claims = [claim, *(other for other in claims if other.fact[0] is not claim.fact[0])]
+        skipped = [sentence for sentence in skipped if not re.search(settles, sentence)]
     claims += inferred(document, layout, claims)
 
     def attempt(kept: list[Claim]) -> str | None:

@@ -11,6 +11,7 @@ from countercase.inputs.reader.tokens import Token, tokenise
 
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 NUMBER_WORDS = {word: number(value) for value, word in enumerate(_NUMBER_WORDS.split())}
+ORDINALS = {"first": "1", "second": "2", "third": "3", "fourth": "4", "fifth": "5"}
 _JOINED = {"non negative", "non empty", "non zero", "non decreasing", "non increasing", "lower case", "upper case"}
 _JOINED |= {"test case", "test cases", "self loop", "self loops", "can not", "non positive", "non descending"}
 
@@ -42,6 +43,25 @@ class Sentence:
 
     def formula(self, position: int) -> Expr | None:
         return self.pieces[position].formula if 0 <= position < len(self.pieces) else None
+
+    def amount(self, position: int) -> Expr | None:
+        """The number or expression at the position, in digits, letters or words."""
+        word, formula = self.word(position), self.formula(position)
+        if word == "<formula>" and formula and formula.op not in ("list", "tuple", "set", "range", "dots"):
+            return formula if self.word(position + 1) != "<th>" else None
+        if word == "<quoted>" and re.fullmatch("[1-9][0-9]{1,20}", self.pieces[position].text):
+            return number(int(self.pieces[position].text))
+        return NUMBER_WORDS.get(word)
+
+    def indices(self) -> set[Expr]:
+        """The letters that it uses as subscripts."""
+        names = [found for piece in self.pieces if piece.formula for found in piece.formula.names()]
+        return {index for found in names for subscript in found.args for index in subscript.names() if not index.args}
+
+    def end_of_aside(self, position: int) -> int:
+        """Where the parentheses around the position close, or else where the sentence ends."""
+        depth = self.pieces[position].depth
+        return next((at for at in range(position, len(self.pieces)) if self.pieces[at].depth < depth), len(self.pieces))
 
 
 def split(paragraph: str) -> list[str]:

@@ -51,7 +51,7 @@ def variables_in(text: str) -> frozenset[str]:
     """The words of several letters that stand between comparison signs, as in `1 ≤ len, cost ≤ n`."""
     runs = re.findall(r"[≤<] ?((?:[A-Za-z]\w* ?, ?){0,12}[A-Za-z]\w*) ?(?=[≤<])", text)
     words = {word for run in runs for word in re.findall(r"\b[A-Za-z]{2,}\b", run)}
-    return frozenset(words - _PLAIN - FUNCTIONS)
+    return frozenset(words - _PLAIN - (FUNCTIONS - {"len"}))
 
 
 def _cut(line: str) -> list[Token]:
@@ -81,14 +81,10 @@ def _is_variable(before: Token | None, token: Token, after: Token | None) -> boo
 def _is_article(before: Token | None, after: Token | None) -> bool:
     if after is None or (before and before.text in _OPERATORS):
         return False
-    if after.kind == "word":
-        follows_name = before is not None and before.kind in ("number", "name")
-        return (
-            after.text not in _AFTER_VARIABLE
-            and not (len(after.text.removesuffix(VARIABLE)) == 1 and follows_name)
-            and after.text not in ("b", "B")
-        )
-    return after.kind in ("number", "quoted") and after.spaced
+    if after.kind != "word":
+        return after.kind in ("number", "quoted") and after.spaced
+    is_in_row_of_names = len(after.text) == 1 and (after.text in "bB" or bool(before and before.kind != "word"))
+    return after.text not in _AFTER_VARIABLE and not is_in_row_of_names
 
 
 def _is_hyphen(before: Token, token: Token, after: Token) -> bool:

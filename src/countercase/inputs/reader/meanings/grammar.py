@@ -1,0 +1,45 @@
+"""All the phrases together, with those that steer the reading of a sentence and those that say nothing."""
+
+from enum import Enum, auto
+from functools import cache
+
+from countercase.inputs.reader.clause import Meaning
+from countercase.inputs.reader.meanings import networks, quantities, sequences, subjects, texts
+from countercase.inputs.reader.phrases import Grammar
+from countercase.inputs.reader.vocabulary import PARTS, SLOTS
+
+
+class Turn(Enum):
+    PROMISE = auto()
+    """What follows is promised of the input."""
+    RESTATEMENT = auto()
+    """What follows says the same again."""
+    REMARK = auto()
+    """What follows restricts nothing."""
+    IDLE = auto()
+    """The phrase itself restricts nothing, although it has words that could."""
+
+
+_TURNS = {
+    "guaranteed|guarantees|(may|can) [safely] assume|it is (assured|ensured|promised)": Turn.PROMISE,
+    "we guarantee|additional constraint*": Turn.PROMISE,
+    "in other words|(that|this) is (,|:)|i.e.|[more] formally|namely|more (precisely|specifically)": Turn.RESTATEMENT,
+    "(this|which) means": Turn.RESTATEMENT,
+    "(can be|is) (proved|proven|shown)|we can (show|prove)|for (example|instance)|e.g.": Turn.REMARK,
+    "constraints [of this problem] guarantee|under the [given] constraints": Turn.REMARK,
+    "[do] not use [@gap] (specif*|lld)|pretests|you will get @value points|not have [@gap] subproblems": Turn.REMARK,
+    "not [@gap] (necessarily|guaranteed)|(may|might) not|not have to|no other (constraints|conditions)": Turn.REMARK,
+    "(the|a) number of ($distinct|even|odd|prime|connected|correct|valid)": Turn.IDLE,
+    "[with|have|contain] leading zero*|not separated|no spaces|multiple ($cases|lines|$queries)": Turn.IDLE,
+    "(over|across|among|in|for|of) all [the] [@value] $cases|(in|for) (one|a single|a|each) (input|test) [file]": Turn.IDLE,
+    "(by|in) [their|its] (absolute value*|magnitude)|by modul*|[the] (absolute value*|magnitude*) [of]": Turn.IDLE,
+    "(integer|integers) [,] except [for] @things|in the (whole|entire) grid|(in|for) each $queries": Turn.IDLE,
+}
+
+
+@cache
+def restrictions() -> Grammar[Meaning | Turn]:
+    rules: dict[str, Meaning | Turn] = {**_TURNS}
+    for module in (networks, subjects, quantities, sequences, texts):
+        rules |= module.RULES
+    return Grammar(rules, PARTS, SLOTS)

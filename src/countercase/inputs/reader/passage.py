@@ -1,0 +1,125 @@
+"""A stretch of a sentence that is understood, or not, as a whole; and the relations in it."""
+
+from functools import partial, reduce
+
+from countercase.inputs.reader.clause import Clause
+from countercase.inputs.reader.expression import Expr, apply, name
+from countercase.inputs.reader.facts import Condition, Distinct, Fact, Shape
+from countercase.inputs.reader.vocabulary import FILLERS, GRAPH_WORDS, PERMISSIVE, RESTRICTIVE, RESTRICTIVE_ANYWHERE
+
+_OFF_DIAGONAL = Expr("chain", (Expr("list", (name("i"),)), Expr("list", (name("j"),))), "≠")
+
+
+class Passage:
+    def __init__(self, clause: Clause, *, restates: bool = False) -> None:
+        self.clause, self.restates = clause, restates
+        self.leftovers: list[tuple[str, bool]] = []
+        """The words that no phrase took, each with whether it is in an explanation."""
+        self.facts: list[Fact] = []
+        self.certain: list[Fact] = []
+        """Bounds in parentheses, which hold whatever the words around them say."""
+        self.guard: Expr | None = None
+        """The premise of an "if"."""
+        self.is_off_diagonal = False
+        self.failed = False
+        self.suspended = False
+        """Whether we are past a word, such as "if" or "no", after which what is said is not simply true."""
+
+    def read_relations(self) -> None:
+        clause, binder = self.clause, self.clause.binder
+        piece = clause.sentence.pieces[clause.start]
+        is_bound = bool(piece.depth) and clause.sentence.section == "input"
+        is_premise = clause.before(1) in (["if"], ["when"], ["whenever"]) or clause.after(1) == ["⇒"]
+        for relation in piece.formula.args if piece.formula else ():
+            if binder.is_quantifier(relation, clause.sentence.indices()):
+                self.is_off_diagonal |= relation == _OFF_DIAGONAL
+            elif is_premise:
+                self.premise(list(binder.relation(relation)), is_bound)
+            else:
+                self.state(relation, self.with_alternative(relation), is_bound)
+            is_premise = False
+
+    def with_alternative(self, relation: Expr) -> list[Fact | None]:
+        """The relation's facts, together with whatever a following "or" offers instead."""
+        clause, binder = self.clause, self.clause.binder
+        other = clause.sentence.formula(clause.end + 1) if clause.after(1) == ["or"] else None
+        if other and other.op == "number" and relation.text == "=":
+            clause.end += 2
+            relation = relation._replace(args=(relation.args[0], Expr("list", (*relation.args[1].args, other))))
+        facts = list(binder.relation(relation))
+        if other and other.op == "relations":
+            clause.end += 2
+            return _either(facts, [fact for chain in other.args for fact in binder.relation(chain)])
+        return facts
+
+    def state(self, relation: Expr, facts: list[Fact | None], is_bound: bool) -> None:
+        strict, is_equation = self.clause.strict, relation.text == "=" and len(facts) == 1
+        if is_bound and not is_equation:
+            self.certain += filter(None, facts)
+            self.failed |= not all(facts)
+        elif strict:
+            self.facts += [] if self.suspended else filter(None, facts)
+            self.failed |= self.suspended or not all(facts)
+        elif not self.suspended and not self.guard and (is_bound or not is_equation):
+            self.facts += filter(None, facts)
+            self.failed |= not all(facts) and not is_bound and any(map(self.clause.binder.find, relation.names()))
+
+    def premise(self, facts: list[Fact | None], is_bound: bool) -> None:
+        if len(facts) == 1 and isinstance(facts[0], Condition) and not facts[0].guard and not self.guard:
+            self.guard = facts[0].expr
+        else:
+            self.suspended = True
+            self.failed |= self.clause.strict or is_bound
+
+    def conclusions(self) -> list[Fact]:
+        """The facts, under the premise if there is one."""
+        if self.is_off_diagonal:
+            self.facts, self.certain = (list(map(self.off_diagonal, facts)) for facts in (self.facts, self.certain))
+        if not self.guard:
+            return self.facts
+        plain = [fact for fact in self.facts if isinstance(fact, Condition) and not fact.guard]
+        self.failed |= self.clause.strict and (len(plain) < len(self.facts) or not plain)
+        return [Condition(fact.expr, self.guard) for fact in plain]
+
+    def off_diagonal(self, fact: Fact) -> Fact:
+        owner = self.clause.layout.owner(fact.expr) if isinstance(fact, Condition) and not fact.guard else None
+        loops = [loop for loop in owner.loops if not loop.cases] if owner else []
+        if not isinstance(fact, Condition) or len(loops) != 2 or loops[0].count != loops[1].count:
+            return fact
+        return Condition(fact.expr, Expr("≠", (loops[0].counter, loops[1].counter)))
+
+    def is_understood(self, nouns: set[str]) -> bool:
+        """`nouns` are the words with which the format describes its values."""
+        if self.failed:
+            return False
+        if self.clause.strict:
+            left = {word for word, _ in self.leftovers} - FILLERS
+            left -= GRAPH_WORDS if any(isinstance(fact, Shape) for fact in self.facts) else set()
+            return all(bool(self.facts) and word.removesuffix("s") in nouns for word in left)
+        telling = [
+            word for word, explaining in self.leftovers if word in (RESTRICTIVE_ANYWHERE if explaining else RESTRICTIVE)
+        ]
+        is_permission = bool(PERMISSIVE & set(self.clause.sentence.words)) and not {"no", "never", "not"} & set(telling)
+        return not telling or is_permission
+
+
+def _either(ones: list[Fact | None], others: list[Fact | None]) -> list[Fact | None]:
+    match ones, others:
+        case [Distinct() as one], [Distinct() as other] if one.loop is other.loop:
+            return [Distinct(one.loop, one.fields + other.fields)]
+    sides = [[fact.expr for fact in side if isinstance(fact, Condition) and not fact.guard] for side in (ones, others)]
+    if not all(sides) or list(map(len, sides)) != [len(ones), len(others)]:
+        return [None]
+    either = Condition(Expr("or", tuple(reduce(partial(apply, "and"), side) for side in sides)))
+    return [either, *_hull(*sorted(sides, key=len))]
+
+
+def _hull(special: list[Expr], usual: list[Expr]) -> list[Fact]:
+    """The bounds that `x = -1 or 1 ≤ x ≤ n` gives."""
+    if len(special) != 1 or special[0].op != "=" or [part.op for part in usual] != ["≤", "≤"]:
+        return []
+    term, value = special[0].args
+    if usual[0].args[1] != term or usual[1].args[0] != term:
+        return []
+    low, high = apply("min", value, usual[0].args[0]), usual[1].args[1]
+    return [Condition(Expr("≤", (low, term))), Condition(Expr("≤", (term, high)))]
