@@ -23,7 +23,6 @@ def prepare() -> None:
     for name in [name for name in sys.modules if name.partition(".")[0] == __package__]:
         del sys.modules[name]
     sys.path_importer_cache.clear()
-    preload(())
 
 
 def preload(modules: tuple[str, ...]) -> None:
@@ -32,12 +31,12 @@ def preload(modules: tuple[str, ...]) -> None:
             __import__(name)
         except ImportError:  # The script will meet the same error, on its own line.
             continue
-    # Otherwise a collection in the child would touch, and so copy, every page of the heap.
-    gc.freeze()
 
 
 def load(script: str, compiled: int) -> CodeType:
     """The script's code, from the memory file `compiled`, which this fills if it is empty. Exits on a syntax error."""
+    # Otherwise a collection would touch, and so copy, every page of the supervisor's heap.
+    gc.freeze()
     code: CodeType | None
     try:
         code = marshal.loads(os.pread(compiled, os.fstat(compiled).st_size, 0))
@@ -67,18 +66,20 @@ def run(code: CodeType, arguments: tuple[str, ...], folder: str) -> int:
         threading._shutdown()
     atexit._run_exitfuncs()
     flushed = _flush(sys.stdout, sys.stderr)
-    _finalize()
+    if _flush_open_files():
+        sys.stdin, sys.stdout, sys.stderr = sys.__stdin__, sys.__stdout__, sys.__stderr__
+        sys.modules.pop("__main__", None)
+        gc.collect()
     return status if _flush(sys.stdout, sys.stderr) and flushed else 120
 
 
-def _finalize() -> None:
-    """Run finalisers, and flush the files that the script did not close."""
-    _flush(*[value for value in vars(sys.modules["__main__"]).values() if isinstance(value, _io._IOBase)])
-    # The interpreter, too, collects twice. The first time orders each file before its buffer, so none closes early.
-    gc.collect()
-    sys.stdin, sys.stdout, sys.stderr = sys.__stdin__, sys.__stdout__, sys.__stderr__
-    del sys.modules["__main__"]
-    gc.collect()
+def _flush_open_files() -> bool:
+    """Flush the files that the script did not close. Returns whether any of its objects has a finaliser."""
+    objects = gc.get_objects()
+    kinds = [kind for kind in set(map(type, objects)) if hasattr(kind, "__del__")]
+    if files := {kind for kind in kinds if issubclass(kind, _io._IOBase)}:
+        _flush(*[value for value in objects if type(value) in files])
+    return bool(kinds)
 
 
 def _execute(code: CodeType, path: str) -> int:

@@ -32,6 +32,8 @@ class Worker:
         self._channel, theirs = socket.socketpair()
         command = [system.python(), "-SsP", "-c", _BOOT, str(theirs.fileno()), os.path.dirname(_SOURCE)]
         environment = system.environment() | {"PYTHONHASHSEED": "0", "HOME": self.scratch, "TMPDIR": self.scratch}
+        # Otherwise each fork would look up library symbols again.
+        environment["LD_BIND_NOW"] = "1"
         with theirs, open(kernel.memory_file(), "rb") as log:
             self._process = subprocess.Popen(
                 _bubblewrap(mounts, writable) + command if jail else command,
