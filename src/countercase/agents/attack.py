@@ -1,7 +1,7 @@
 """Attacking a candidate with a model's help, under the rules of evidence."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from countercase.agents.authors import equip
@@ -44,18 +44,19 @@ def attack_with_model(
     *,
     budget: float,
     seed: int = 0,
+    start: Sequence[bytes] = (),
     progress: Progress = silent,
     record: Record | None = None,
 ) -> Outcome:
     """Cheapest first: the engine, then the engine with written tools, then the agent for what survives."""
     first_budget = budget if arena.has_oracle else budget * SHARE_OF_BUDGET_WITHOUT_ORACLE
-    outcome = attack(arena, candidate, budget=first_budget, seed=seed, progress=progress)
+    outcome = attack(arena, candidate, budget=first_budget, seed=seed, start=start, progress=progress)
     if outcome.status == "broken":
         return outcome
     try:
         equipped = equip(arena, model, seed=seed, progress=progress)
         if equipped is not arena:
-            start = [outcome.counterexample.input] if outcome.counterexample else []
+            start = [*start, outcome.counterexample.input] if outcome.counterexample else start
             again = attack(equipped, candidate, budget=budget, seed=seed, start=start, progress=progress)
             outcome = _counting(outcome, again)
         if isinstance(equipped.spec, WrittenSpec):

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from countercase.judging.execution import inside
 from countercase.judging.runner import Runner
 from countercase.problem.model import Limits, read_data
 from countercase.serial import as_text
@@ -25,8 +26,9 @@ class Scratch:
         self._folder = Path(tempfile.mkdtemp(prefix="countercase-episode-"))
         self.remove = weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
         for name, content in files.items():
-            (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (self._folder / name).write_bytes(content)
+            path = self._folder / inside(name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
 
     def python(self, code: str, seconds: float) -> str:
         return self._run("exec python3 - 2>&1", code, seconds)
