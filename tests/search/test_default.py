@@ -19,7 +19,7 @@ from support.maximum import (
 )
 
 from countercase.commands.solve import solve
-from countercase.problem.model import Program, Statement
+from countercase.problem.model import Comparison, Program, Statement
 
 REFERENCE = [Program(ALSO_RIGHT, ".py")]
 RARE = printing("0 if a == [4, 8, 15, 16, 23, 42] else max(a)")
@@ -32,9 +32,9 @@ def search(runner, request, monkeypatch):
     # Written tools and saved searches are kept for a statement, so each test has its own.
     own = replace(PROBLEM, statement=Statement(f"{PROBLEM.statement.text} {request.node.name}"))
 
-    def run(model, spec=SPEC, **settings):
+    def run(model, spec=SPEC, comparison=PROBLEM.comparison, **settings):
         settings = {"width": 1, "attacker_rollouts": 1, "rollouts": 2, **settings}
-        return solve(replace(own, spec_source=spec), model=model, runner=runner, **settings)
+        return solve(replace(own, spec_source=spec, comparison=comparison), model=model, runner=runner, **settings)
 
     return run
 
@@ -63,6 +63,12 @@ def test_brute_forces_that_keep_differing_vouch_for_nothing(search):
 
 def test_a_lone_brute_force_does_not_convict_against_the_panel(search):
     assert search(Cast([RIGHT], [NEVER_NEGATIVE], arbiter=[answer("-1")]), rollouts=1).tests == []
+
+
+def test_another_right_answer_to_a_sample_is_admitted_and_outranks_a_match_that_crashes(search):
+    crashes, other = printing("max(x for x in a if x > 0)"), printing("min(a)")
+    result = search(Cast([crashes, other]), comparison=Comparison(many_answers=True))
+    assert (result.source, result.exit_status) == (other, 0)
 
 
 def test_a_failed_sample_goes_back_to_the_solver_and_costs_no_tools(search):
@@ -127,6 +133,11 @@ def test_a_stricter_spec_withdraws_a_test_that_it_makes_illegal(search):
     result = search(misled(), spec=SPEC.replace("-10**9", "0"), resume=True)
     assert "not legal" in result.tests[0].withdrawn
     assert result.source == RIGHT
+
+
+def test_one_doubter_is_enough_against_a_crash_that_nothing_vouches_for(search):
+    spec, opinions = f'SKIPPED = ["Some integer is positive."]\n{SPEC}', ['{"valid": false}', answer(None)]
+    assert search(Cast([printing("max(x for x in a if x > 0)")], arbiter=opinions), spec, rollouts=1).tests == []
 
 
 def test_a_crash_under_an_incomplete_spec_counts_unless_the_arbiter_finds_the_input_invalid(search):

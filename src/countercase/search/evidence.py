@@ -100,7 +100,7 @@ class Evidence:
         return FoundTest(found.input, found.expected, source, labeller, found.legal, found.wrong)
 
     def _voted_down(self, found: Counterexample, verdict: Verdict) -> bool:
-        """Whether most of a panel is against a weak leg of a finding."""
+        """Whether a panel is against a weak leg of a finding."""
         weak_legality = found.legal.strength != "proven"
         weak_label = verdict == Verdict.WA and found.wrong.strength != "proven"
         if not (weak_legality or weak_label):
@@ -110,7 +110,9 @@ class Evidence:
             (weak_legality and opinion.valid is False) or (weak_label and self._backs(opinion, found.actual))
             for opinion in opinions(self._context, found.input, outputs, PANEL)
         ]
-        return 2 * sum(against) > PANEL
+        # A crash on an input that no oracle could answer either is most often the input's fault.
+        unvouched = weak_legality and verdict == Verdict.RE and found.expected is None
+        return any(against) if unvouched else 2 * sum(against) > PANEL
 
     def _hear(self, index: int) -> None:
         """Two programs that fail a test in the same way are grounds to doubt it. One test that stands ends the case."""

@@ -24,7 +24,8 @@ def ranking(record: Record, settings: Settings) -> list[int]:
         if not settings.hard_ranking:
             return (reward(attempt, settings),)
         proven = sum(record.tests[failure.test].proven for failure in attempt.failures)
-        return attempt.public_rate, not attempt.gated, -proven, -len(attempt.failures), attempt.survived
+        # Only programs with no complaint are run on the suite, so the others are ordered by their public rate.
+        return not attempt.complaint, -proven, -len(attempt.failures), attempt.survived, attempt.public_rate
 
     return sorted(range(len(record.programs)), key=merit, reverse=True)
 
