@@ -4,13 +4,15 @@ Programs that try a guard aim only at files, processes and servers that the test
 """
 
 import os
+import re
 import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
-from support.running import cpp, needs_cpp, programs_of, python
+from support.running import cpp, members, needs_cpp, programs_of, python
 
 from countercase.judging.runner import Runner
 from countercase.problem.model import Limits, Verdict
@@ -282,19 +284,24 @@ def test_other_processes_are_out_of_reach(attempt):
 
 def test_the_thread_that_starts_a_program_is_out_of_its_reach(box):
     box.run(ECHO, b"1", LIMITS, fresh=True)
-    program = python("""
+    ours = members({worker.pid for worker in box.pool.workers()})
+    statuses = [status.read_text() for pid in ours for status in Path(f"/proc/{pid}/task").glob("*/status")]
+    threads = {int(re.search(r"NSpid:.*\b(\d+)", status)[1]) for status in statuses}
+    program = python(f"""
         import os
-        supervisor = f"/proc/{os.getppid()}/task"
-        for thread in range(os.getppid(), os.getpid()):
-            if os.path.exists(f"{supervisor}/{thread}"):
-                for attempt in (lambda: os.kill(thread, 0), lambda: open(f"{supervisor}/{thread}/fd/0")):
+        tasks = f"/proc/{{os.getppid()}}/task"
+        for thread in {threads}:
+            if os.path.exists(f"{{tasks}}/{{thread}}"):
+                for attempt in (lambda: os.kill(thread, 0), lambda: open(f"{{tasks}}/{{thread}}/fd/0")):
                     try:
                         attempt()
                         print("allowed")
                     except OSError:
                         print("refused")
     """)
-    assert set(box.run(program, b"", LIMITS, fresh=True).output.split()) == {b"refused"}
+    answers = box.run(program, b"", LIMITS, fresh=True).output.split()
+    assert set(answers) == {b"refused"}
+    assert len(answers) >= 4
 
 
 def test_nothing_is_left_for_the_next_run(box):
