@@ -97,9 +97,11 @@ class Oracle:
         return runs
 
     def _agreed(self, data: bytes, runs: list[tuple[Program, Run]]) -> Answer:
+        if len(runs) < len(self.programs):
+            return NO_ANSWER  # One that was never asked might have disagreed.
         finished = [(program, run) for program, run in runs if not run.failure]
         if not finished:
-            return Answer(failure=runs[0][1].failure) if runs else NO_ANSWER
+            return Answer(failure=runs[0][1].failure if runs else None)
         (program, first), *others = finished
         for _, other in others:
             ruling = self._judge.rule(data, first.output, other)

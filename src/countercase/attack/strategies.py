@@ -217,7 +217,7 @@ def strategies_for(arena: Arena, hints: Hints, memory: Memory, hash_attacks: Seq
     if spec:
         chosen += [
             InOrder(spec),
-            Styled("small at random", 2, spec, hints, (3, 4, 5, 6, 8, 10), ("tiny", "medium", None, None)),
+            Styled("small at random", 2, spec, hints, (3, 4, 5, 6, 8, 10), ("tiny", "medium", "few", None, None)),
             Styled("boundaries", 0.7, spec, hints, (1, 2, 3, 5), ("ends", "ends", "top", "highest", "lowest")),
             Styled("special values", 2, spec, hints, (2, 3, 5, 8), ("special", "related", "mixed", "any_magnitude")),
             Mutation(spec, hints, memory),

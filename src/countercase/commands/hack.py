@@ -90,6 +90,10 @@ def hack(
     """
     if method not in ("engine", "arbiter"):
         raise UserError(f"unknown method {method!r}: choose engine or arbiter")
+    if method == "arbiter" and input is not None:
+        raise UserError(
+            "--method arbiter takes no --input: the published episode sees only the statement and the program"
+        )
     with open_workspace(problem, options) as workspace:
         program = as_program(candidate)
         if save:
@@ -115,12 +119,12 @@ def hack_in(
 ) -> HackResult:
     began, seed, progress = time.monotonic(), workspace.seed, workspace.progress
     transcripts: list[Transcript] = []
-    usage = outcome = None
+    usage = None
     # A spec that rejects a sample is the user's to mend, whatever the candidate does.
     origin = arena.spec_origin
-    if start or (method == "engine" and workspace.model is None):
+    if method == "engine" and workspace.model is None:
         outcome = attack(arena, program, budget=workspace.budget, seed=seed, start=start, progress=progress)
-    if (method == "arbiter" or workspace.model) and not (outcome and outcome.status == "broken"):
+    else:
         from countercase.agents.attack import attack_as_published, attack_with_model
         from countercase.llm.meter import Metered
 
@@ -131,10 +135,9 @@ def hack_in(
             )
         else:
             outcome = attack_with_model(
-                arena, program, model, budget=workspace.budget, seed=seed, progress=progress, record=record
+                arena, program, model, budget=workspace.budget, seed=seed, start=start, progress=progress, record=record
             )
         usage = model.usage
-    assert outcome
     found = outcome.counterexample
     return HackResult(
         status=outcome.status,
@@ -155,7 +158,7 @@ def hack_in(
         limits=arena.problem.limits,
         spec_origin=origin,
         seconds=round(time.monotonic() - began, 2),
-        notes=_notes(arena, outcome, start),
+        notes=_notes(arena, outcome, start, with_model=usage is not None),
         usage=usage,
         transcripts=transcripts,
     )
@@ -201,11 +204,11 @@ def _starting_input(arena: Arena, input: bytes | PathLike) -> bytes:
     return data
 
 
-def _notes(arena: Arena, outcome: Outcome, start: Sequence[bytes]) -> list[str]:
+def _notes(arena: Arena, outcome: Outcome, start: Sequence[bytes], with_model: bool) -> list[str]:
     limits, notes = arena.problem.limits, []
     if not arena.problem.statement.text and not arena.can_prove_legal:
         notes.append(f"The problem has no statement: {HOW_TO_SAVE}.")
-    elif arena.spec_origin in ("samples", "none") and not arena.generator:
+    elif arena.spec_origin in ("samples", "none") and not (arena.generator or with_model):
         notes.append("The input format could not be read from the statement, so the inputs only vary the samples.")
     if start and len(outcome.tried) > 1:
         notes.append("The given input showed no failure, so the search went on.")

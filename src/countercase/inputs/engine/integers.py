@@ -24,6 +24,7 @@ class Integers:
         self._rng, self._constants = rng, constants
         self._width = rng.choice((1, 2, 2, 3, 4, 6, 10, 10))
         self._medium = rng.choice((20, 30, 100, 100, 1000, 10000))
+        self._palette: list[int] = []
         self.earlier: list[int] = []
         """Values already in the input, for `related`."""
 
@@ -79,6 +80,14 @@ class Integers:
                 return value
         return self._rng.choice((self.medium, self.any_magnitude, self.special, self.uniform))(lo, hi)
 
+    def few(self, lo: int, hi: int) -> int:
+        """The whole input takes its values from the same two or three."""
+        if not self._palette:
+            first = self._rng.choice((self.tiny, self.medium, self.mixed))(lo, hi)
+            self._palette = [first, first + self.uniform(1, self._width), self.mixed(lo, hi)][: self.uniform(2, 3)]
+        value = self._rng.choice(self._palette)
+        return value if lo <= value <= hi else self.mixed(lo, hi)
+
     def mixed(self, lo: int, hi: int) -> int:
         moods = (self.tiny, self.medium, self.uniform, self.ends, self.any_magnitude, self.special, self.related)
         return self._rng.choice(moods)(lo, hi)
@@ -124,8 +133,9 @@ class Integers:
             case 5:
                 return _prime_below(root) * _prime_below(root - self._rng.choice((0, 0, root // 3)))
             case 6:
-                smooth = 1
-                while smooth * (factor := self._rng.choice((2, 2, 3, 3, 5, 7))) <= scale:
+                smooth, largest = 1, self._rng.choice((7, 30, 120))
+                primes = [_prime_below(self.uniform(2, largest)) for _ in range(4)]
+                while smooth * (factor := self._rng.choice(primes)) <= scale:
                     smooth *= factor
                 return smooth
             case _:

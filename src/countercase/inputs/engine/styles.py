@@ -15,9 +15,9 @@ from .shapes import SEQUENCE_SHAPES, TREE_SHAPES, graph_edges, grid_cells, lette
 LARGEST = 10**18
 """As a recipe's size or number of cases: whatever the spec allows."""
 
-_SMALL_MOODS = ("tiny", "tiny", "medium", "medium", "uniform", "any_magnitude", "special", "related", "ends", "mixed")
+_SMALL_MOODS = (*("tiny", "medium") * 2, "few", "uniform", "any_magnitude", "special", "related", "ends", "mixed")
 _LARGE_MOODS = ("uniform", "uniform", "uniform", "highest", "top", "top", "tiny", "lowest", "medium", "any_magnitude")
-_SLOW_MOODS = ("special", "related", "mixed", "ends")
+_SLOW_MOODS = ("special", "related", "mixed", "ends", "few")
 _LARGE_SIZE = 1000
 _PALETTE = 200
 
