@@ -19,8 +19,10 @@ def line(number: int) -> str:
         {"id": id, "language": "python", "source": source, "accepted": id != "square", "passes_samples": True}
         for id, source in sources.items()
     ]
-    fields = {"id": f"double-{number}", "statement": "Print twice the number. " * 200, "statement_format": "md"}
+    fields = {"id": f"double-{number}", "statement": "Print twice the number.", "statement_format": "md"}
     fields |= {"time_limit_s": 1, "memory_limit_mb": 256, "samples": [{"input": "2\n", "output": "4\n"}]}
+    # Makes rows and records large enough that holding on to them would show.
+    programs[0]["source"] = f"{sources['sum']}  # {'padding ' * 1000}"
     return json.dumps(fields | {"programs": programs}) + "\n"
 
 

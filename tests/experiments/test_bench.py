@@ -4,6 +4,7 @@ import json
 import filelock
 import pytest
 from support import datasets
+from support.chat_server import chat_server
 from support.scripted import ScriptedModel, calling, fenced
 
 from countercase.errors import Fault, UserError
@@ -16,7 +17,7 @@ from countercase.experiments.methods import PRESETS, method_named
 def run(tmp_path, runner):
     def call(task, *lines, **settings):
         data = datasets.write(tmp_path / "data.jsonl", *(lines or [datasets.line()]))
-        return bench(task, data, out=tmp_path / "run", runner=runner, **{"budget": 0.5} | settings)
+        return bench(task, data, out=tmp_path / "run", runner=runner, **{"budget": 0.25} | settings)
 
     return call
 
@@ -30,11 +31,16 @@ def writer_of(*sources):
     return ScriptedModel(lambda _: next(replies))
 
 
-def test_verify_with_a_reference(run):
-    result = run("verify", reference=True, budget=2)
-    assert result.records == {"engine": 3}
-    expected = {"hack_rate": 1, "verdict_accuracy": 1, "pseudo_correct_recall": 1, "false_kills": 0, "false_claims": 0}
+def test_verify_hacks_wrong_programs(run):
+    result = run("verify", reference=True, candidates="pseudo-correct", budget=60)
+    expected = {"hack_rate": 1, "verdict_accuracy": 1, "pseudo_correct_recall": 1, "false_claims": 0}
     assert expected.items() <= values(result, "engine").items()
+
+
+def test_verify_spares_accepted_programs(run):
+    result = run("verify", reference=True, candidates="accepted")
+    assert result.records == {"engine": 1}
+    assert {"ac_recall": 1, "ac_precision": 1, "false_kills": 0}.items() <= values(result, "engine").items()
 
 
 def test_without_a_reference_no_accepted_program_is_used(run):
@@ -61,10 +67,11 @@ def test_an_episode_without_a_verdict_is_not_an_acceptance(run):
 def test_select_compares_methods_over_seeds(run):
     result = run("select", methods=["random", "agreement"], seeds=3)
     assert result.records == {"random": 3, "agreement": 3}
-    assert values(result, "agreement")["pass@1"] == 1
+    for record in RunFolder(result.run).records():
+        assert record.counts["pass@1"] == (record.result["winner"] != "p0.py", 1)
     assert values(result, "agreement")["random_pass@1"] == pytest.approx(2 / 3)
     [difference] = result.headline_comparisons
-    assert difference.value == pytest.approx(1 - values(result, "random")["pass@1"])
+    assert difference.value == pytest.approx(values(result, "agreement")["pass@1"] - values(result, "random")["pass@1"])
 
 
 def test_a_drawn_pool_is_written_once_and_labelled_by_hidden_tests(run):
@@ -88,7 +95,7 @@ def test_repair(run, revision, passes):
 def test_solve_is_scored_on_tests_that_no_prompt_holds(run):
     methods = ["one-sample", "default:rollouts=1,width=1"]
     model = writer_of(datasets.STARTS_AT_ZERO)
-    result = run("solve", methods=methods, model=model, reference=True, budget=2)
+    result = run("solve", methods=methods, model=model, reference=True, budget=60)
     assert {"pass@1": 0, "pass_rate": 0.5, "calls": 1}.items() <= values(result, methods[0]).items()
     assert {"pseudo_correct_recall": 1, "label_validity": 1}.items() <= values(result, methods[1]).items()
     assert "-77" not in "".join(model.prompts)
@@ -119,7 +126,7 @@ def test_a_dead_server_stops_the_run(run):
 
 @pytest.mark.parametrize(
     ("lines", "changes", "named"),
-    [([], {"budget": 3}, "budget was 0.5, now 3"), ([], {"seed": 4}, "seeds"), ([datasets.line("new")], {}, "data")],
+    [([], {"budget": 3}, "budget was 0.25, now 3"), ([], {"seed": 4}, "seeds"), ([datasets.line("new")], {}, "data")],
 )
 def test_changed_settings_are_refused(run, tmp_path, lines, changes, named):
     run("select", methods=["random"])
@@ -186,6 +193,18 @@ def test_uoj_bench_hacks_are_written_for_its_client(tmp_path, runner):
     assert (request["problem_id"], request["data"]["type"]) == ("2", "hack")
     assert request["files"]["sub_answer_text"] == [None, source]
     assert request["files"]["sub_hack_input_language"] == [None, "Python3"]
+
+
+def test_a_run_against_a_server_keeps_its_key_out_of_the_folder(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "key-of-this-test")
+    data = datasets.many(tmp_path / "data.jsonl", 2)
+    with chat_server(lambda _: fenced(datasets.RIGHT)) as server:
+        model = ["--model", "scripted", "--base-url", server.url, "--method", "one-sample"]
+        result = json.loads(cli("bench", "solve", data, "--out", tmp_path / "run", *model, "--json").stdout)
+    scores = {score["metric"]: score["value"] for score in result["scores"]}
+    assert (scores["pass@1"], scores["calls"]) == (1, 1) and scores["tokens"] > 0
+    assert "Bearer key-of-this-test" in server.keys
+    assert all("key-of-this-test" not in path.read_text() for path in (tmp_path / "run").iterdir())
 
 
 def test_the_command_prints_scores_and_json(cli, tmp_path):

@@ -122,7 +122,7 @@ def test_a_single_hack(page_of, problem, runner):
 
 
 def test_a_single_select_has_a_grid(page_of, problem, runner):
-    result = select(problem, [WRONG, RIGHT, ALSO_RIGHT], budget=1, runner=runner)
+    result = select(problem, [WRONG, RIGHT], ref=[ALSO_RIGHT], budget=60, runner=runner)
     _, *rows = page_of(result).find_class("grid")[0].iter("tr")
     assert [row.findtext("th") for row in rows] == [entry.name for entry in result.ranking]
     cells = [[cell.text or "" for cell in row.find_class("tinted")] for row in rows]

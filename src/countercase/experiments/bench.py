@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Unpack, get_args
 
 from countercase.commands.workspace import DEFAULT_BUDGET, Options, check_options
+from countercase.commands.writing import check_counts
 from countercase.errors import Fault, UserError
 from countercase.experiments.data.read import fingerprint
 from countercase.experiments.data.row import BadRow
@@ -47,7 +48,7 @@ def bench(
     data, folder = os.fspath(data), RunFolder(out)
     counts = {"limit": limit, "per_split": per_split, "per_problem": per_problem, "pool": pool}
     check_options(options)
-    _check_counts(counts | {"seeds": seeds, "parallel": parallel})
+    check_counts(1, **counts, seeds=seeds, parallel=parallel)
     given = counts | {"spread": spread, "candidates": candidates, "draw": draw, "reference": reference}
     settings = _settings(task, data, methods, preset, seeds, {name: one for name, one in given.items() if one}, options)
     # Searches are timed by the clock, so items share the cores only where they mostly wait for a model.
@@ -59,12 +60,6 @@ def bench(
         _keep(workers.run(jobs), writer, options.get("progress") or silent)
         writer.finish(dict(passed_over))
     return _checked(summarise(folder))
-
-
-def _check_counts(counts: dict[str, int | None]) -> None:
-    for name, count in counts.items():
-        if count is not None and count < 1:
-            raise UserError(f"--{name.replace('_', '-')} must be at least 1, not {count}")
 
 
 def _settings(

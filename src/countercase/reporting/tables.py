@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from countercase.experiments.folder import RunFolder
+from countercase.experiments.metrics import METRICS
 from countercase.experiments.summary import summarise
 from countercase.serial import to_json
 
@@ -20,11 +21,17 @@ def score_rows(folder: RunFolder) -> list[Row]:
 
 
 def item_rows(folder: RunFolder) -> list[Row]:
+    measured = {metric for record in folder.records() for metric in record.counts}
+    metrics = [metric for metric in METRICS if metric in measured]
     return [
         {name: getattr(record, name) for name in ("item", "problem", "split", "method", "seed", "summary")}
-        | {metric: part / whole for metric, (part, whole) in record.counts.items() if whole}
+        | {metric: _ratio(*record.counts.get(metric, (0, 0))) for metric in metrics}
         for record in folder.records()
     ]
+
+
+def _ratio(part: float, whole: float) -> float | None:
+    return part / whole if whole else None
 
 
 def as_json(folder: RunFolder, items: bool) -> str:
@@ -34,7 +41,7 @@ def as_json(folder: RunFolder, items: bool) -> str:
 
 def as_csv(rows: list[Row]) -> str:
     text = io.StringIO()
-    writer = csv.DictWriter(text, list(dict.fromkeys(name for row in rows for name in row)))
+    writer = csv.DictWriter(text, list(rows[0]) if rows else [])
     writer.writeheader()
     writer.writerows({name: _inert(value) for name, value in row.items()} for row in rows)
     return text.getvalue()

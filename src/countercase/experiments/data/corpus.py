@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, Literal
 
-from pydantic import BaseModel, PositiveFloat, PositiveInt
+from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt
 
 from countercase.experiments.data.parts import TextTest, named_tests
 from countercase.experiments.data.row import Candidate, Row
@@ -22,6 +22,8 @@ class _Program(BaseModel):
 
 
 class _Line(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
+
     id: str
     statement: str
     statement_format: Literal["md", "txt", "html", "tex"]

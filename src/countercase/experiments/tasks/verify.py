@@ -44,6 +44,7 @@ def assess(trial: Trial, answer: Answer) -> Finding:
         "pseudo_correct_recall": caught if not candidate.accepted and trial.passes_samples(program) else None,
     }
     summary = f"{'an accepted' if candidate.accepted else 'a wrong'} program, called {answer.verdict or 'nothing'}"
+    summary += " (suspect)" if result.status == "suspect" else ""
     if can_judge_hacks(row):
         truth = trial.referee.rule_on_hack(program, generator)
         values |= _hack_values(result, truth, candidate.accepted, validated=bool(row.problem.validators))
