@@ -42,6 +42,12 @@ def test_the_folder_lasts_between_calls_and_is_the_episode_s_own(start):
         assert "No such file" in other.call("bash", {"command": "cat note"})
 
 
+def test_the_same_call_reads_the_same_in_another_episode_so_that_it_replays(start):
+    first, second = (start().call("bash", {"command": "python3 candidate.py"}) for _ in range(2))
+    assert "EOFError" in first
+    assert first == second
+
+
 def test_compilers_are_there(start):
     with start() as episode:
         command = "echo 'int main() { return 7; }' > a.c && gcc a.c && ./a.out; echo $?"

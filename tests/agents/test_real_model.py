@@ -27,7 +27,7 @@ def served():
 def test_hack_never_breaks_a_right_program(served, cli, tmp_path):
     write_problem(tmp_path, RIGHT)
     (tmp_path / "problem/spec.py").write_text(SPEC)
-    model = "--model", served[0], "--base-url", served[1], "--max-tokens", 1000
+    model = "--model", served[0], "--base-url", served[1], "--max-tokens", 300
     done = cli("hack", "problem", "right.py", *model, "--budget", 1, "--json", cwd=tmp_path, timeout=900)
     print(done.stdout, done.stderr)
     assert (done.returncode, json.loads(done.stdout)["status"]) in {(0, "survived"), (3, "suspect")}
@@ -35,7 +35,7 @@ def test_hack_never_breaks_a_right_program(served, cli, tmp_path):
 
 def test_an_episode_ends_and_is_judged(served, runner):
     judge = Judge(FULL, runner)
-    episode = Episode(judge, WRONG_ON_NEGATIVES, budgets=Budgets(turns=4, tokens=1200))
+    episode = Episode(judge, WRONG_ON_NEGATIVES, budgets=Budgets(turns=4, tokens=1000))
     transcript = verify(episode, connect(served[0], base_url=served[1]))
     facts = judge_claim(Arena(judge, references=[RIGHT]), WRONG_ON_NEGATIVES, transcript.claim)
     print(transcript, facts, reward(facts), sep="\n")

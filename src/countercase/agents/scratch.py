@@ -41,4 +41,6 @@ class Scratch:
         limits = replace(COMMAND_LIMITS, time=min(seconds, COMMAND_LIMITS.time))
         run = self._runner.shell(["bash", "-c", launcher], self._folder, limits, input=script.encode())
         ending = f"\n[{run.detail or run.failure}]" if run.failure else ""
-        return (as_text(read_data(run.output)) + run.stderr).rstrip("\n") + ending or "[no output]"
+        # The folder's random name, which tracebacks show, would keep later turns from replaying out of the cache.
+        output = (as_text(read_data(run.output)) + run.stderr).replace(str(self._folder.resolve()), ".")
+        return output.rstrip("\n") + ending or "[no output]"

@@ -12,7 +12,8 @@ from countercase.llm.model import Reply
 from countercase.problem.model import Program
 
 _FENCED = re.compile(
-    r"^[^\n`~]*+(?P<fence>`{3,}+|~{3,}+)[ \t]*+(?P<label>[\w+#-]*+)[^\n`]*+\n(?P<code>.*?)(?P=fence)[`~]{0,9}[ \t]*$",
+    r"^[^\n`~]*+(?P<fence>`{3,}+|~{3,}+)[ \t]*+(?P<label>[\w+#-]*+)[^\n`]*+\n"
+    r"(?P<code>.*?)(?:(?P<closed>(?P=fence))[`~]{0,9}[ \t]*$|\Z)",
     re.MULTILINE | re.DOTALL,
 )
 _THINKING = re.compile(r"\s*+(?:<(?:think|thinking|reasoning)>)?(.*)</(?:think|thinking|reasoning)>", re.DOTALL)
@@ -85,8 +86,10 @@ def json_objects(text: str) -> Iterator[dict[str, Any]]:
 
 
 def fenced_blocks(text: str) -> list[tuple[str, str]]:
-    """The label and the content of each code block."""
-    return [(found["label"].lower(), found["code"].rstrip(" \t")) for found in _FENCED.finditer(text)]
+    """The label and the content of each finished code block."""
+    return [
+        (found["label"].lower(), found["code"].rstrip(" \t")) for found in _FENCED.finditer(text) if found["closed"]
+    ]
 
 
 def _likeness(code: str, suffix: str, defines: str | None) -> tuple[bool, ...]:
