@@ -25,7 +25,9 @@ _ASKS = frozenset(
 )
 _SUSPENDS = CONDITIONAL | {"no", "not", "or", "least", "some"}
 _LEADS_TO_RELATION = ("if", "when", "whenever", "then", "either", "⇒")
-_PRONOUNS = ("it", "they")
+_WISHES = frozenset(("need", "needs", "should", "task", "must", "how"))
+_CONDITIONS = frozenset("most least distinct sorted increasing decreasing convex regular correct".split())
+_PRONOUNS = ("it", "they", "them", "its", "their")
 
 
 class Account(NamedTuple):
@@ -61,18 +63,18 @@ def _context(document: Document, layout: Layout) -> Context:
                 found for found in plain if chain.text not in "=≠" and len(found.label.args) >= len(side.args[0].args)
             )
             context.floored.update(plain if position and chain.args[0].args[0].op == "number" else ())
-            _take_lengths(side, chain, layout)
+            _take_lengths(side, chain, context)
     return context
 
 
-def _take_lengths(side: Expr, chain: Expr, layout: Layout) -> None:
+def _take_lengths(side: Expr, chain: Expr, context: Context) -> None:
     """`1 ≤ |s|` and `|s| = n` are about a string, even if its samples are all digits."""
     is_length = chain.text == "=" or (
         len(chain.args) > 2 and side is not chain.args[0] and chain.args[0].args[0].value > 0
     )
     for item in side.args if is_length else ():
-        for found in layout.find(item.args[0]) if item.op == "abs" else ():
-            if not found.is_called_number and all(map(str.isdecimal, found.seen)):
+        for found in context.binder.find(item.args[0]) if item.op == "abs" else ():
+            if not found.is_called_number and found not in context.numeric and all(map(str.isdecimal, found.seen)):
                 found.kind = "text"
 
 
@@ -81,12 +83,13 @@ class _Accountant:
         self.sentences = [*document.input, *document.constraints, *document.story, *document.output]
         self.layout, self.context = layout, _context(document, layout)
         self.binder = self.context.binder
-        self.matches: dict[tuple[Sentence, int], Match[Meaning | Turn] | None] = {}
+        self.matches: dict[tuple[Sentence, int], list[Match[Meaning | Turn]]] = {}
         self.mentions = [(place, name.text) for place, chain in _chains(document.input) for name in chain.names()]
         declaring = {found.origin[0] for found in layout.fields}
         words = {word for sentence in document.input if sentence.order in declaring for word in sentence.words}
         self.nouns = {word.removesuffix("s") for word in words - RESTRICTIVE if len(word) > 3 and word.isalpha()}
         self.account = Account([], [])
+        self.has_constraints = bool(document.constraints)
         self.last_skipped = False
 
     def read_all(self) -> Account:
@@ -108,32 +111,36 @@ class _Accountant:
         self.close(passage)
 
     def notice_subject(self, clause: Clause) -> None:
-        word = clause.words[0]
+        sentence = clause.sentence
         if declared := [found for found in self.layout.fields if found.origin == clause.place]:
             clause.about(declared)
             clause.explaining = False
             self.binder.allowed = self.meant(clause)
-        elif word in (*_PRONOUNS, "them", "its", "their") and clause.sentence.section == "input":
-            is_impersonal = clause.after(2)[1:] in (["guaranteed"], ["possible"], ["known"])
-            if not is_impersonal and not clause.linked and not clause.explaining:
-                clause.about(clause.latest("int", "real", "text"))
+            if sentence.amount(clause.start) not in (None, declared[0].label):
+                sentence.used.add(clause.start)
+        elif (
+            clause.words[0] in _PRONOUNS and sentence.section == "input" and not clause.linked and not clause.explaining
+        ) and clause.after(2)[1:] not in (["guaranteed"], ["possible"], ["known"]):
+            clause.about(clause.latest("int", "real", "text"))
 
     def step(self, clause: Clause, passage: Passage) -> Passage:
         sentence, word = clause.sentence, clause.words[0]
-        if (sentence, clause.start) not in self.matches:
-            self.matches[sentence, clause.start] = restrictions().longest(sentence, clause.start)
-        match = self.matches[sentence, clause.start]
         if word == "<relations>":
             passage.read_relations()
-        elif word == ";" and not sentence.pieces[clause.start].depth:
+            return passage
+        if word == ";" and not sentence.pieces[clause.start].depth:
             self.close(passage)
             return Passage(clause)
-        elif match and isinstance(match.meaning, Turn):
-            clause.end = match.end
-            return self.turn(match.meaning, passage)
-        elif not (match and not isinstance(match.meaning, Turn) and self.phrase(match.meaning, match, passage)):
-            clause.end = clause.start + 1
-            self.leave(passage)
+        if (sentence, clause.start) not in self.matches:
+            self.matches[sentence, clause.start] = restrictions().matches(sentence, clause.start)
+        for meaning, end, values in self.matches[sentence, clause.start]:
+            clause.end = end
+            if isinstance(meaning, Turn):
+                return self.turn(meaning, passage)
+            if self.phrase(meaning, values, passage):
+                return passage
+        clause.end = clause.start + 1
+        self.leave(passage)
         return passage
 
     def meant(self, clause: Clause) -> set[Field]:
@@ -173,11 +180,11 @@ class _Accountant:
             formula and formula.names() and self.binder.is_known(formula) for _, _, formula, _ in clause.sentence.pieces
         )
 
-    def phrase(self, meaning: Meaning, match: Match[Meaning | Turn], passage: Passage) -> bool:
+    def phrase(self, meaning: Meaning, values: tuple[object, ...], passage: Passage) -> bool:
         clause = passage.clause
-        clause.end, clause.facts, hints = match.end, [], len(clause.hints)
+        clause.facts, hints = [], len(clause.hints)
         try:
-            understood = meaning(clause, *match.values)
+            understood = meaning(clause, *values)
         except Unbound:
             return False
         is_allowed = not clause.strict and bool(PERMISSIVE & set(clause.before(clause.start)))
@@ -208,7 +215,7 @@ class _Accountant:
         clause, facts = passage.clause, passage.conclusions()
         sentence, hints, clause.hints = clause.sentence, clause.hints, []
         is_story = sentence.section not in ("input", "constraints") and not clause.strict
-        understood = is_story or passage.is_understood(self.nouns)
+        understood = not self.restricts_given(passage) if is_story else passage.is_understood(self.nouns)
         if is_story:
             facts, hints = [], [] if _ASKS & set(sentence.words) else list(filter(self.is_credible, facts + hints))
         elif not understood or (passage.restates and not self.last_skipped):
@@ -217,8 +224,15 @@ class _Accountant:
             self.account.skipped.pop()
         self.account.claims.extend(Claim(fact, sentence.text) for fact in passage.certain + facts)
         self.account.claims.extend(Claim(fact, sentence.text, hint=True) for fact in hints)
+        clause.awaits_predicate = False
         self.last_skipped = not understood and not passage.restates
         self.account.skipped.extend([sentence.text] if self.last_skipped else [])
+
+    def restricts_given(self, passage: Passage) -> bool:
+        """Without a constraints section, "you are given an array with ..." may be the only place that says so."""
+        words = passage.clause.sentence.words
+        presents = "given" in words[:4] and not self.has_constraints and not (_ASKS | PERMISSIVE | _WISHES) & set(words)
+        return presents and any(word in _CONDITIONS for word, _ in passage.leftovers)
 
     def is_credible(self, fact: Fact) -> bool:
         """Whether the story can be believed about it, given that it may use the same letters for other things."""

@@ -9,7 +9,6 @@ from countercase.inputs.reader.facts import (
     DistinctSymbols,
     Multiple,
     Occurs,
-    Options,
     Ordered,
     Pattern,
     Pinned,

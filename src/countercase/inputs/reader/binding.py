@@ -26,7 +26,9 @@ def chain(left: Expr, sign: str, right: Expr) -> Expr:
 class Binder:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
-        self.aliases: dict[Expr, Expr] = {}
+        self.aliases = {
+            found.length_name: Expr("abs", (pointer(found),)) for found in layout.fields if found.length_name
+        }
         """Names that are not in the input but stand for something, such as a string's length or a constant."""
         self.allowed: set[Field] = set(layout.fields)
         """Where two fields have one name, those that the present sentence can mean."""
@@ -45,7 +47,7 @@ class Binder:
     def is_quantifier(self, relation: Expr, indices: set[Expr]) -> bool:
         """Whether it only gives the range of an index, as `1 ≤ i ≤ n` and `1 ≤ j ≤ k_i` do."""
         declared = {found.label for found in self.layout.fields}
-        free = (indices | {name("i"), name("j")}) - declared
+        free = (indices | {name("i"), name("j")}) - declared - set(self.aliases)
         *inner, last = (side.names() for side in relation.args)
         names = [found for side in inner for found in side]
         if any(found.args for found in names):
@@ -97,12 +99,20 @@ class Binder:
         except Unbound:
             yield None
             return
-        for (lefts, rights), sign in zip(pairwise(sides), signs, strict=True):
+        steps = [*zip(pairwise(sides), signs, strict=True), *self.shortcuts(sides, signs)]
+        for (lefts, rights), sign in steps:
             for left, right in product(lefts, rights) if sign else ():
                 try:
                     yield from self.comparison(left, sign, right)
                 except Unbound:
                     yield None
+
+    def shortcuts(self, sides: _Sides, signs: list[str]) -> list[tuple[tuple[list[Expr], list[Expr]], str]]:
+        """`1 ≤ a_i ≤ b_i ≤ 9` bounds each of them on both sides, which matters when they are in different loops."""
+        if len(sides) != 4 or set(signs) - {"<", "≤"}:
+            return []
+        ones, others = ({found.loop for found in self.find(side[0])} for side in sides[1:3])
+        return [((sides[0], sides[2]), signs[1]), ((sides[1], sides[3]), signs[1])] if ones != others else []
 
     def define(self, relation: Expr) -> None:
         """`P = 10^9 + 7` and `n = |s|` name something, when the input has no such field."""
@@ -145,6 +155,10 @@ class Binder:
         if sign == "∈":
             yield from self.membership(left, right)
             return
+        if sign == "∉":
+            if right.op != "set" or DOTS not in right.args or not right.args[0].args:
+                raise Unbound
+            sign, right = "≠", _generic(right.args[0], right.args[-1])
         left, right = left.replace(self.spelled_sum), right.replace(self.spelled_sum)
         names = [*left.names(), *right.names()]
         if left == right or not names:

@@ -40,6 +40,10 @@ class _Item(NamedTuple):
     def names(self) -> list[Expr]:
         return [self.label] if self.kind == "name" else [label for item in self.body for label in item.names]
 
+    @property
+    def depth(self) -> int:
+        return 1 + max(item.depth for item in self.body) if self.body else 0
+
 
 Line = list[_Item]
 
@@ -106,7 +110,7 @@ class _Builder:
 
     def fold(self, items: Line, across_lines: bool) -> Line:
         items = list(items)
-        while (at := next((i for i, item in enumerate(items) if item.kind == "dots"), None)) is not None:
+        while (at := _innermost_dots(items)) is not None:
             period = _period(items, at, across_lines)
             start, end = at - period, at + 1 + period
             axis = _axis(items[start:at], items[at + 1 : end])
@@ -200,6 +204,13 @@ def _as_span(item: _Item, model: _Item) -> _Item:
     return model._replace(body=(cell,), first=only, last=only)
 
 
+def _innermost_dots(items: Line) -> int | None:
+    """Dots between two spans of different depths have to wait until the shallower has been folded."""
+    places = [at for at, item in enumerate(items) if item.kind == "dots"]
+    level = [at for at in places if 0 < at < len(items) - 1 and items[at - 1].depth == items[at + 1].depth]
+    return next(iter(level or places), None)
+
+
 def _period(items: Line, dots: int, across_lines: bool) -> int:
     """How many items each round has."""
     for period in range(1, dots + 1):
@@ -218,6 +229,8 @@ def _with_two_subscripts(label: Expr) -> Expr:
         return label._replace(args=tuple(map(number, divmod(both.value, 10))))
     if both.op == "×":
         return label._replace(args=both.args)
+    if both.op == "name" and len(both.text) == 2:
+        return label._replace(args=(name(both.text[0]), name(both.text[1], *both.args)))
     if both.op == "name" and len(both.text) + len(both.args) == 2:
         return label._replace(args=(*map(name, both.text), *both.args))
     return label

@@ -1,5 +1,6 @@
 """Lets a reader leave a decision open, and searches the decisions for a reading that works."""
 
+import contextlib
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TypeVar
@@ -33,10 +34,8 @@ def readings(read: Callable[[Choices], Option]) -> Iterator[Option]:
     known: set[frozenset[tuple[Hashable, int]]] = set()
     while waiting:
         choices = Choices(waiting.popleft())
-        try:
+        with contextlib.suppress(Unreadable):
             yield read(choices)
-        except Unreadable:
-            pass
         for question, count in choices.asked.items():
             for option in range(1, count):
                 departures = {question: option, **choices.departures}

@@ -45,6 +45,8 @@ class Clause:
         """Whether we are past a dash or "denoting", in the explanation of a value."""
         self.strict = sentence.section == "constraints"
         """Whether we are in a constraint or a guarantee, where every word counts."""
+        self.awaits_predicate = False
+        """Whether a subject such as "the last letter" has had nothing said of it yet."""
         self.facts: list[Fact] = []
         self.hints: list[Fact] = []
 
@@ -68,6 +70,7 @@ class Clause:
     def about(self, subject: Iterable[Expr | Field], part: Part | None = None) -> bool:
         self.subject = [pointer(item) if isinstance(item, Field) else item for item in subject]
         self.linked, self.part = bool(self.subject), part
+        self.awaits_predicate |= part in ("first", "last") or any(item.op in ("sum", "abs") for item in self.subject)
         return self.linked
 
     def named_earlier(self) -> list[Field]:
@@ -117,4 +120,5 @@ class Clause:
     def say(self, facts: Iterable[Fact]) -> bool:
         found = list(facts)
         self.facts += found
+        self.awaits_predicate &= not found
         return bool(found)

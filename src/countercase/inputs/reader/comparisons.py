@@ -83,6 +83,8 @@ class Comparison:
             return None
         if is_character(left, found):
             return self.character(left, found, sign, right.text if right.op != "number" else str(right.value))
+        if right.op == "quoted":
+            return Condition(Expr(sign, (found.value, right)))
         if other and other is not found and other.kind == "text" and not is_character(right, other):
             return Condition(Expr(sign, (found.value, other.value)))
         return None

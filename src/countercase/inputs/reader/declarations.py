@@ -146,11 +146,25 @@ class _Scanner:
         promises = any(word.startswith(_LISTS) for word in sentence.words[match.end - 1 : match.end + 6])
         self.listing = kind != "each thing" or promises or self.is_owed
         self.events.append(Marker(kind, (sentence.order, position), words, _captured(match, Expr), promises))
+        if promises or kind in ("lines", "each", "each thing"):
+            self.release_names(sentence, match.end)
         if kind.startswith(("line", "block")):
             sentence.used.update(range(position, match.end))
         if sentence.words[match.end : match.end + 2] == ["of", "length"] and (width := sentence.formula(match.end + 2)):
             self.declare(Declaration("characters", (sentence.order, match.end), width, plural=True))
         return match.end - (kind == "each thing")
+
+    def release_names(self, sentence: Sentence, start: int) -> None:
+        """A name that a later line bounds afresh is a new value."""
+        chains = [
+            chain
+            for piece in sentence.pieces[start:]
+            if piece.word == "<relations>" and piece.formula
+            for chain in piece.formula.args
+        ]
+        bounded = {item for chain in chains for side in chain.args[1:-1] for item in side.args}
+        if self.last and not self.last.wants_name:
+            self.declared = [found for found in self.declared if found not in bounded or found in self.last.names]
 
     def noun(self, sentence: Sentence, position: int, match: Match[str]) -> int:
         words, count = sentence.words[position : match.end], _captured(match, Expr)

@@ -9,12 +9,15 @@ from countercase.inputs.reader.sentences import Sentence, parse, split
 from countercase.inputs.reader.tokens import variables_in
 
 LONGEST_SECTION = 12_000
-"""Characters. A longer input or constraints section is not read at all; of a longer story, only this much is."""
+"""Characters. Only so much of a section or a sentence is read, and the spec then says that it is incomplete."""
 LONGEST_SENTENCE = 1_200
+LONGEST_DRAWN_LINE = 400
+_SECTIONS = ("story", "input", "constraints", "output")
 _STORY_CUES = re.compile(
-    r"guarant|assume|distinct|different|permutation|tree|graph|connected|loops|itself|at most one|reach|consist|≤|letters",
+    r"guarant|assume|given|distinct|different|permutation|tree|graph|connected|loops|itself|at most one|reach|consist|≤|letters",
     re.IGNORECASE,
 )
+_SUBTASK = re.compile(r"(scoring|worth) (?!100)\d+ points|\d+ ?% of (the )?(tests|points)")
 _INTRODUCTION = re.compile(
     r"standard input|following (\w+ )?form|(format|form|follows|following|below)\W*$", re.IGNORECASE
 )
@@ -22,11 +25,8 @@ _INTRODUCTION = re.compile(
 
 class Document:
     def __init__(self, sections: Mapping[str, str]) -> None:
-        self.is_cut = any(len(text) > LONGEST_SECTION for text in sections.values())
-        self.texts = {
-            title: normalise(sections.get(title, "")[:LONGEST_SECTION])
-            for title in ("story", "input", "constraints", "output")
-        }
+        self.is_cut = any(len(sections.get(title, "")) > LONGEST_SECTION for title in _SECTIONS)
+        self.texts = {title: normalise(sections.get(title, "")[:LONGEST_SECTION]) for title in _SECTIONS}
         stated = self.texts["input"] + "\n" + self.texts["constraints"]
         self._variables = variables_in(stated)
         self._flattened = "^" not in stated or bool(re.search(r"\b[a-z]{1,2}[ij] ≤", stated))
@@ -64,16 +64,12 @@ class Document:
         prose: list[str] = []
         in_block = False
         for line in filter(str.strip, self.texts["input"].split("\n")):
-            may_start = (
-                in_block or not prose or bool(self.blocks) or bool(_INTRODUCTION.search(prose[-1]) and len(prose) < 4)
-            )
+            may_be_drawn = len(line) < LONGEST_DRAWN_LINE and (bool(self.blocks) or _introduces_block(prose))
             drawn = (
-                drawn_line(line.replace(VARIABLE, "").removeprefix("- " if in_block or self.blocks else ""))
-                if may_start and len(line) < 400
+                drawn_line(line.replace(VARIABLE, "").removeprefix("- " if self.blocks else ""))
+                if may_be_drawn
                 else None
             )
-            if drawn and not self.blocks and re.search(r"\blines?\b", " ".join(prose)):
-                drawn = None
             if drawn:
                 self.blocks += [] if in_block else [[]]
                 self.blocks[-1].append(drawn)
@@ -86,10 +82,15 @@ class Document:
         return sentences
 
     def _sentences(self, section: str, text: str, cue: re.Pattern[str] | None = None) -> list[Sentence]:
-        found = [
-            parse(sentence[:LONGEST_SENTENCE], section, number, self._variables, self._flattened)
-            for number, paragraph in enumerate(text.split("\n"))
-            for sentence in split(paragraph)
-            if cue is None or cue.search(sentence)
-        ]
+        every = [sentence for paragraph in text.split("\n") for sentence in split(paragraph)]
+        wanted = [sentence for sentence in every if (not cue or cue.search(sentence)) and not _SUBTASK.search(sentence)]
+        self.is_cut |= any(len(sentence) > LONGEST_SENTENCE for sentence in wanted)
+        found = [parse(sentence[:LONGEST_SENTENCE], section, self._variables, self._flattened) for sentence in wanted]
         return [sentence for sentence in found if sentence.pieces]
+
+
+def _introduces_block(prose: list[str]) -> bool:
+    """Once prose has spoken of lines, a row of letters is the form of a query, not the format of the input."""
+    return not prose or (
+        len(prose) < 4 and bool(_INTRODUCTION.search(prose[-1])) and not re.search(r"\blines?\b", " ".join(prose))
+    )

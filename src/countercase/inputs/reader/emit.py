@@ -5,7 +5,7 @@ import re
 from countercase.inputs.reader.arrays import ArrayWriter
 from countercase.inputs.reader.code import ORDERS, call, function, identifiers, indent, requirement, without_strings
 from countercase.inputs.reader.expression import ZERO, minus, plus
-from countercase.inputs.reader.facts import Distinct, Ordered, Shape
+from countercase.inputs.reader.facts import Distinct, Options, Ordered, Shape
 from countercase.inputs.reader.layout import Field, Loop, Node, Switch
 from countercase.inputs.reader.plan import Plan
 from countercase.inputs.reader.printing import python, quote
@@ -19,16 +19,27 @@ def is_prime(n):
 _LONGEST_SENTENCE = 300
 
 
-def write_spec(plan: Plan, skipped: list[str]) -> str:
-    lines = _without_unused_names(_Writer(plan).body(plan.layout.body))
-    functions = ["def spec(s):\n" + re.sub(r"\n\n+", "\n\n", "\n".join(indent(lines)).strip("\n"))]
-    functions[:0] = [_IS_PRIME] if "is_prime" in identifiers(lines) else []
+def write_spec(plan: Plan, skipped: list[str], cautious: Plan | None = None) -> str:
+    """With a `cautious` plan, that one draws the inputs and the other only validates them."""
+    stated, narrow = _source(plan), cautious and _source(cautious)
+    if narrow in (None, stated):
+        functions = [f"def spec(s):\n{stated}"]
+    else:
+        chooser = "def spec(s):\n    s.guess(cautious, stated)(s)"
+        functions = [f"def stated(s):\n{stated}", f"def cautious(s):\n{narrow}", chooser]
+    functions[:0] = [_IS_PRIME] if "is_prime" in identifiers(functions) else []
     code = without_strings("\n".join(functions))
     imports = "\n".join(line for use, line in _IMPORTS.items() if use in code)
     sentences = dict.fromkeys([*skipped, *plan.ledger.unenforced(), *plan.ledger.notes])
     listed = "".join(f"\n    {quote(sentence[:_LONGEST_SENTENCE])}," for sentence in sentences)
     header = f"SKIPPED = [{listed}\n]" if listed else "SKIPPED = []"
     return "\n\n\n".join([f"{imports}\n\n{header}".lstrip(), *functions]) + "\n"
+
+
+def _source(plan: Plan) -> str:
+    plan.layout.free_function_names()
+    lines = _without_unused_names(_Writer(plan).body(plan.layout.body))
+    return re.sub(r"\n\n+", "\n\n", "\n".join(indent(lines)).strip("\n"))
 
 
 def _without_unused_names(lines: list[str]) -> list[str]:
@@ -66,11 +77,13 @@ class _Writer:
         return [f"{found.ident} = {first}", *checks]
 
     def switch(self, switch: Switch) -> list[str]:
+        allowed = self.ledger.take(Options, switch.tag)
+        branches = [branch for branch in switch.branches if all(branch.tag in fact.values for fact in allowed)]
         are_numbers = all(re.fullmatch("0|[1-9][0-9]*", branch.tag) for branch in switch.branches)
-        tags = [branch.tag if are_numbers else quote(branch.tag) for branch in switch.branches]
+        tags = [branch.tag if are_numbers else quote(branch.tag) for branch in branches]
         ident, opening = switch.tag.ident, ["s.newline()"] if switch.tag.ends_line else []
         lines = [f"{ident} = " + call("choice", quote(ident), f"[{', '.join(tags)}]")]
-        for tag, branch in zip(tags, switch.branches, strict=True):
+        for tag, branch in zip(tags, branches, strict=True):
             if branch.body:
                 keyword = "if" if len(lines) == 1 else "elif"
                 lines += [f"{keyword} {ident} == {tag}:", *indent([*opening, *self.body(branch.body)])]

@@ -67,6 +67,8 @@ class Alphabet(NamedTuple):
     field: Field
     symbols: str
     part: Literal["all", "first", "rest", "last"] = "all"
+    first: Expr | None = None
+    """Only so many of the symbols, from the start."""
 
 
 class Occurs(NamedTuple):

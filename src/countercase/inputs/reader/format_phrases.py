@@ -42,11 +42,12 @@ _RULES = {
     "$each @word [@word] $verb": "each thing",
     "$each $case": "each case",
     "if @equals|if [the] [@word] (type|it|@formula) (is|equals) [equal to] @tag|type @tag|@tag type": "type",
-    "input [file|data] $verb|you are given|followed by|follow|follows|then|next|finally": "more",
+    "input [file|data] $verb|you are given|followed by|continues with|follow|follows|then|next|finally": "more",
     "$amount ($integers)": "int",
     "$amount ($reals)": "real",
     "$amount ($numbers)|@count {$adjective} @word (numbers|indices)": "number",
     "$amount ($text)|(a|an|one) {$adjective} @word string": "text",
+    "in [the] (format|form) @template": "text",
     "$amount ($characters)": "characters",
     "[a|the] (permutation|array|sequence) [@formula] of (length|size) @count": "number",
 }
@@ -78,6 +79,12 @@ def _plural(sentence: Sentence, position: int) -> Iterator[tuple[int, None]]:
         yield position + 1, None
 
 
+def _template(sentence: Sentence, position: int) -> Iterator[tuple[int, None]]:
+    """One token drawn with letters, such as “hh:mm”."""
+    if sentence.word(position) == "<quoted>" and " " not in sentence.pieces[position].text:
+        yield position + 1, None
+
+
 def _tag(sentence: Sentence, position: int) -> Iterator[tuple[int, str]]:
     piece = sentence.pieces[position]
     if piece.word in ORDINALS or piece.word == "<quoted>" or piece.text.isdecimal():
@@ -95,4 +102,4 @@ def _equals(sentence: Sentence, position: int) -> Iterator[tuple[int, str]]:
 @cache
 def format_phrases() -> Grammar[str]:
     slots = {"tuples": _tuples, "formula": _formula, "plural": _plural, "tag": _tag, "equals": _equals}
-    return Grammar(_RULES, _PARTS, {"count": count_at, "word": any_word, **slots})
+    return Grammar(_RULES, _PARTS, {"count": count_at, "word": any_word, "template": _template, **slots})

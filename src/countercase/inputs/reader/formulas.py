@@ -22,7 +22,7 @@ from countercase.inputs.reader.tokens import FUNCTIONS, Token
 DEEPEST = 12
 LONGEST = 250
 """Tokens in one formula."""
-_RELATIONS = (*COMPARISONS, "∈")
+_RELATIONS = (*COMPARISONS, "∈", "∉")
 _BRACKETS = {"(": ")", "{": "}", "[": "]", "|": "|", "⌊": "⌋", "⌈": "⌉"}
 _SYNONYMS = {"len": "abs", "length": "abs", "dbinom": "binom", "|": "abs", "⌊": "floor", "⌈": "ceil"}
 _END = Token("end", "", 0, 0, True)
@@ -210,7 +210,7 @@ class _Parser:
         self.position += 1
         if token.kind == "number":
             return self.number(token.text)
-        if token.kind == "quoted" and (self.open or self.peek(-2).text in ("=", "≠")):
+        if token.kind == "quoted" and ("{" in self.open or self.peek(-2).text in ("=", "≠")):
             return Expr("quoted", text=token.text[1:-1])
         if token.text == "…":
             return DOTS
@@ -271,7 +271,7 @@ class _Parser:
         if function == "binom" and self.take("{"):
             arguments += self.inside("{")
         several = function in ("min", "max", "gcd", "binom")
-        if len(arguments) > 1 and not several or (function == "binom" and len(arguments) != 2):
+        if (len(arguments) > 1 and not several) or (function == "binom" and len(arguments) != 2):
             raise _NoFormula
         return apply(function, *arguments) if len(arguments) > 1 or not several else Expr(function, (*arguments,))
 

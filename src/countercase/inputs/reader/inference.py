@@ -12,7 +12,7 @@ from countercase.inputs.reader.graphs import TREE, is_tree_in_samples, vertex_co
 from countercase.inputs.reader.layout import Field, Layout, encloses
 
 _NOTATIONS = (
-    ("([01][0-9]|2[0-3]):[0-5][0-9]", r"\b(23|24)\b", r"hh|hours|minutes|format"),
+    ("([01][0-9]|2[0-3]):[0-5][0-9]", r"\b(23|24)\b|hh:mm", r"hh|hours|minutes|format"),
     ("([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]", r"\b(23|24)\b", r"hh|hours|minutes|format"),
     ("[a-h][1-8]", r"chess|“h”", r"“h”|\bh\b|“8”|format"),
 )

@@ -25,6 +25,8 @@ _RESERVED = frozenset(
         "entry",
         "value",
         "is_prime",
+        "stated",
+        "cautious",
         "math",
         "string",
         "spec",
@@ -51,6 +53,8 @@ class Field:
     origin: Place = (-1, -1)
     length: Expr | None = None
     """For a row of characters that the statement names one by one, how many there are."""
+    length_name: Expr | None = None
+    """What the statement calls its length, when the input does not give that."""
     whole_line: bool = False
     ends_line: bool = False
     is_called_number: bool = False
@@ -167,11 +171,6 @@ class Layout:
             raise Unreadable
         self.by_ident = {found.ident: found for found in self.fields}
 
-    def renewed(self) -> "Layout":
-        """Frees the identifiers that the last spec written from it took for its functions."""
-        self._taken = {*_RESERVED, *self.by_ident}
-        return self
-
     def fresh(self, wish: str) -> str:
         """An unused Python identifier, made only of ASCII letters, digits and underscores."""
         stem = re.sub("[^A-Za-z0-9]+", "_", wish).strip("_")[:24]
@@ -181,6 +180,9 @@ class Layout:
         )
         self._taken.add(ident)
         return ident
+
+    def free_function_names(self) -> None:
+        self._taken = {*_RESERVED, *self.by_ident}
 
     def find(self, reference: Expr) -> list[Field]:
         """The fields that a name can mean: `a_j` means `a_i`, and `t_i` means all of `t_1`, `t_2` and `t_3`."""

@@ -48,6 +48,7 @@ _SPELLINGS = {
     **dict.fromkeys(("<=", "≦", "⩽"), "≤"),
     **dict.fromkeys((">=", "≧", "⩾"), "≥"),
     **dict.fromkeys(("\\not=", "\\not =", "!="), "≠"),
+    **dict.fromkeys(("\\not\\in", "\\not \\in"), "∉"),
     **dict.fromkeys(("·", "⋅", "∙", "∗"), "×"),
     **dict.fromkeys(("・・・", "⋯", "‥", ". . ."), "…"),
     **dict.fromkeys(("---", " -- ", "―", " – "), " — "),
@@ -55,8 +56,8 @@ _SPELLINGS = {
     **dict.fromkeys(("\\,", "\\;", "\\:", "\\ ", "\\\\", "\u00a0", "\u2009", "\u202f", "\u3000", "\t"), " "),
     **dict.fromkeys(("\\!", "\u200b", "\r", VARIABLE), ""),
     **{"\\" + sign: sign for sign in "{}#%&_*|"},
-    **{"&lt;": "<", "&gt;": ">", "&amp;": "&", "{,}": ",", "＜": "<", "，": ",", "（": "(", "）": ")", "Σ": "∑"},
-    **{"``": "“", "''": "”", "«": "“", "»": "”", "’": "'", "‘": "'", "︙": "⋮", "ℓ": "l"},
+    "&lt;": "<", "&gt;": ">", "&amp;": "&", "{,}": ",", "＜": "<", "，": ",", "（": "(", "）": ")", "Σ": "∑",
+    "``": "“", "''": "”", "«": "“", "»": "”", "’": "'", "‘": "'", "︙": "⋮", "ℓ": "l",
 }
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₘₙ", "0123456789ijkmn")
@@ -106,7 +107,7 @@ def _mathematics(found: re.Match[str]) -> str:
 def _grouped_digits(found: re.Match[str]) -> str:
     """`100 000` is one number, but `[1,100]` holds two."""
     before = found.string[max(0, found.start() - 2) : found.start()]
-    if "000" in found[0] or len(found[0]) > 7 or "≤" in before or "<" in before:
+    if "000" in found[0] or len(found[0]) > 7 or set(before) & set("≤<="):
         return re.sub("[ ,]", "", found[0])
     return found[0]
 

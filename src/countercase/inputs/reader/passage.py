@@ -4,7 +4,8 @@ from functools import partial, reduce
 
 from countercase.inputs.reader.clause import Clause
 from countercase.inputs.reader.expression import Expr, apply, name
-from countercase.inputs.reader.facts import Condition, Distinct, Fact, Shape
+from countercase.inputs.reader.facts import Condition, Distinct, Fact, Options, Shape
+from countercase.inputs.reader.layout import Layout
 from countercase.inputs.reader.vocabulary import FILLERS, GRAPH_WORDS, PERMISSIVE, RESTRICTIVE, RESTRICTIVE_ANYWHERE
 
 _OFF_DIAGONAL = Expr("chain", (Expr("list", (name("i"),)), Expr("list", (name("j"),))), "≠")
@@ -49,7 +50,7 @@ class Passage:
         facts = list(binder.relation(relation))
         if other and other.op == "relations":
             clause.end += 2
-            return _either(facts, [fact for chain in other.args for fact in binder.relation(chain)])
+            return _either(facts, [fact for chain in other.args for fact in binder.relation(chain)], clause.layout)
         return facts
 
     def state(self, relation: Expr, facts: list[Fact | None], is_bound: bool) -> None:
@@ -90,7 +91,7 @@ class Passage:
 
     def is_understood(self, nouns: set[str]) -> bool:
         """`nouns` are the words with which the format describes its values."""
-        if self.failed:
+        if self.failed or (self.clause.strict and self.clause.awaits_predicate):
             return False
         if self.clause.strict:
             left = {word for word, _ in self.leftovers} - FILLERS
@@ -99,14 +100,18 @@ class Passage:
         telling = [
             word for word, explaining in self.leftovers if word in (RESTRICTIVE_ANYWHERE if explaining else RESTRICTIVE)
         ]
+        telling = [word for word in telling if not (self.facts and word in ("always", "must"))]
         is_permission = bool(PERMISSIVE & set(self.clause.sentence.words)) and not {"no", "never", "not"} & set(telling)
         return not telling or is_permission
 
 
-def _either(ones: list[Fact | None], others: list[Fact | None]) -> list[Fact | None]:
+def _either(ones: list[Fact | None], others: list[Fact | None], layout: Layout) -> list[Fact | None]:
     match ones, others:
         case [Distinct() as one], [Distinct() as other] if one.loop is other.loop:
             return [Distinct(one.loop, one.fields + other.fields)]
+        case [Condition(Expr("=", (term, one)), None)], [Condition(Expr("=", (same, other)), None)] if term == same:
+            if term.op == "value" and one.op == other.op == "quoted":
+                return [Options(layout.by_ident[term.text], (one.text, other.text))]
     sides = [[fact.expr for fact in side if isinstance(fact, Condition) and not fact.guard] for side in (ones, others)]
     if not all(sides) or list(map(len, sides)) != [len(ones), len(others)]:
         return [None]

@@ -38,15 +38,17 @@ class Grammar(Generic[Meaning]):
         self._rules = [(self._compile(pattern), meaning) for pattern, meaning in rules.items()]
         self._openers = [_openers(node)[0] for node, _ in self._rules]
 
-    def longest(self, sentence: Sentence, position: int) -> Match[Meaning] | None:
-        """The longest phrase at the position; of two as long, the earlier rule."""
-        word, best = sentence.word(position), None
+    def matches(self, sentence: Sentence, position: int) -> list[Match[Meaning]]:
+        """The longest match of each rule at the position, longest first; of two as long, the earlier rule."""
+        word, found = sentence.word(position), []
         for (node, meaning), openers in zip(self._rules, self._openers, strict=True):
             if word in openers or word[:3] + "*" in openers or "@" in openers:
-                for end, values in self._match(node, sentence, position):
-                    if end > (best.end if best else position):
-                        best = Match(meaning, end, values)
-        return best
+                end, values = max(self._match(node, sentence, position), key=lambda way: way[0], default=(0, ()))
+                found += [Match(meaning, end, values)] if end > position else []
+        return sorted(found, key=lambda match: -match.end)
+
+    def longest(self, sentence: Sentence, position: int) -> Match[Meaning] | None:
+        return next(iter(self.matches(sentence, position)), None)
 
     def _compile(self, pattern: str) -> _Node:
         return self._group(iter(re.findall(r"[()\[\]{}|]|[^\s()\[\]{}|]+", pattern)), "(")

@@ -11,9 +11,9 @@ from countercase.inputs.reader.intervals import Interval, interval
 LARGEST_POWER_BITS = 700_000
 """Enough for 10**200000."""
 _INFIX = {
-    **{"or": ("or", 1), "and": ("and", 2), "+": ("+", 5), "-": ("-", 5), "×": ("*", 6), "mod": ("%", 6)},
+    "or": ("or", 1), "and": ("and", 2), "+": ("+", 5), "-": ("-", 5), "×": ("*", 6), "mod": ("%", 6),
     **{sign: (code, 4) for sign, code in {"<": "<", "≤": "<=", "=": "==", "≠": "!=", "≥": ">=", ">": ">"}.items()},
-    **{"∈": ("in", 4), "∉": ("not in", 4)},
+    "∈": ("in", 4), "∉": ("not in", 4),
 }
 _CALLS = {"min": "min", "max": "max", "abs": "abs", "sum": "sum", "gcd": "math.gcd", "binom": "math.comb"}
 _CALLS |= {"sqrt": "math.sqrt", "floor": "math.floor", "ceil": "math.ceil", "guess": "s.guess", "prime": "is_prime"}

@@ -234,6 +234,8 @@ class _Assembler:
         counts = [plus(minus(tail.args[axis], head.args[axis]), 1)]
         if declaration.count and declaration.count not in counts and len(declaration.names) == 1:
             counts.insert(0, declaration.count)
+        if declaration.kind == "characters" and counts[0].op == "name" and counts[0] not in self.scalars():
+            return Field(name(head.text), "text", declaration.origin, length_name=counts[0])
         element = head._replace(args=(*head.args[:axis], name("#"), *head.args[axis + 1 :]))
         return self.array(
             declaration, [element], self.choices.pick(("length", declaration.origin), counts), head.args[axis]

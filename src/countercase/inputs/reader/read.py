@@ -1,7 +1,7 @@
 """From a problem's statement and samples to the source of its spec."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from countercase.inputs.reader.accounting import account_for
 from countercase.inputs.reader.blocks import read_blocks
@@ -14,6 +14,7 @@ from countercase.inputs.reader.fitting import fit
 from countercase.inputs.reader.inference import inferred, notations
 from countercase.inputs.reader.layout import Layout, Loop, Node
 from countercase.inputs.reader.plan import Plan
+from countercase.inputs.reader.precautions import with_precautions
 from countercase.inputs.reader.prose import read_prose
 from countercase.inputs.reader.queries import find_forms
 from countercase.inputs.spec import Spec, SpecError
@@ -22,6 +23,7 @@ from countercase.problem.model import Problem, read_data
 LARGEST_SAMPLE = 100_000
 """Bytes. A larger sample is checked against the finished spec, but does not help to choose the reading."""
 _MOST_LAYOUTS = 4
+_MOST_TRIALS = 40
 
 
 def read_spec(problem: Problem) -> str | None:
@@ -76,21 +78,36 @@ def _spec_for(document: Document, layout: Layout, samples: list[bytes]) -> str |
         claims = [claim, *(other for other in claims if other.fact[0] is not claim.fact[0])]
         skipped = [sentence for sentence in skipped if not re.search(settles, sentence)]
     claims += inferred(document, layout, claims)
+    skipped += ["The statement is too long to be read whole."] if document.is_cut else []
 
-    def attempt(kept: list[Claim]) -> str | None:
-        dropped = [claim.source for claim in claims if not claim.hint and not any(claim is other for other in kept)]
-        source = write_spec(Plan(layout.renewed(), kept, document.is_directed), [*skipped, *dropped])
-        return source if _accepts(source, samples) else None
+    def plan(chosen: list[Claim]) -> Plan:
+        return Plan(layout, chosen, document.is_directed)
 
-    if source := attempt(claims):
-        return source
-    # Some claim was misread, or the statement is wrong. Keep all that the samples allow.
+    kept = _agreeing(claims, lambda chosen: _accepts(write_spec(plan(chosen), []), samples))
+    if kept is None:
+        return None
+    skipped += [claim.source for claim in claims if not claim.hint and not any(claim is other for other in kept)]
+    cautious = with_precautions(kept, layout, skipped)
+    return write_spec(plan(kept), skipped, plan(cautious) if cautious else None)
+
+
+def _agreeing(claims: list[Claim], is_accepted: Callable[[list[Claim]], bool]) -> list[Claim] | None:
+    """As many of the claims as the samples allow: one may have been misread, or the statement may be wrong."""
+    if is_accepted(claims):
+        return claims
+    if not is_accepted([]):
+        return None
     kept: list[Claim] = []
-    source = attempt(kept)
-    for claim in sorted(claims, key=lambda claim: claim.hint) if source else ():
-        if attempt([*kept, claim]):
-            kept.append(claim)
-    return source and attempt(kept)
+    waiting = [sorted(claims, key=lambda claim: claim.hint)]
+    for _ in range(_MOST_TRIALS):
+        if not waiting:
+            break
+        group = waiting.pop()
+        if len(group) < len(claims) and is_accepted(kept + group):
+            kept += group
+        elif len(group) > 1:
+            waiting += [group[len(group) // 2 :], group[: len(group) // 2]]
+    return kept
 
 
 def _accepts(source: str, samples: list[bytes]) -> bool:

@@ -27,12 +27,11 @@ class Piece(NamedTuple):
 
 
 class Sentence:
-    def __init__(self, text: str, pieces: list[Piece], section: str, paragraph: int) -> None:
+    def __init__(self, text: str, pieces: list[Piece], section: str) -> None:
         self.text = text
         self.pieces = pieces
         self.words = [piece.word for piece in pieces]
         self.section = section
-        self.paragraph = paragraph
         self.order = 0
         """Its place among the sentences of the input section."""
         self.used: set[int] = set()
@@ -71,21 +70,20 @@ def split(paragraph: str) -> list[str]:
     return [sentence.strip() for sentence in re.split(ends, paragraph) if sentence.strip()]
 
 
-def parse(text: str, section: str, paragraph: int, variables: frozenset[str], flattened: bool) -> Sentence:
+def parse(text: str, section: str, variables: frozenset[str], flattened: bool) -> Sentence:
     pieces = list(_pieces(text, tokenise(text, variables), flattened and "^" not in text))
     for position in range(len(pieces) - 1, 0, -1):
         first, second = pieces[position - 1 : position + 1]
         if f"{first.word} {second.word}" in _JOINED:
             pieces[position - 1 : position + 1] = [first._replace(word=first.word + second.word)]
-    return Sentence(text.replace(VARIABLE, ""), pieces, section, paragraph)
+    return Sentence(text.replace(VARIABLE, ""), pieces, section)
 
 
 def _pieces(text: str, tokens: Sequence[Token], flattened: bool) -> Iterator[Piece]:
     position = depth = 0
     while position < len(tokens):
         token = tokens[position]
-        # A minus between spaces, after a word or a bracket, is a dash.
-        is_dash = token.text == "-" and token.spaced and position > 0 and tokens[position - 1].text == ")"
+        is_dash = _is_dash(tokens, position)
         if token.kind != "word" and not is_dash and (found := parse_formula(tokens, position, flattened=flattened)):
             formula, position = found
             written = text[token.start : tokens[position - 1].end].replace(VARIABLE, "")
@@ -100,3 +98,11 @@ def _pieces(text: str, tokens: Sequence[Token], flattened: bool) -> Iterator[Pie
         elif token.text not in "{}\\$":
             yield Piece(token.text.lower(), token.text, None, depth)
         depth += token.text == "("
+
+
+def _is_dash(tokens: Sequence[Token], position: int) -> bool:
+    """A minus after a word or a bracket, and before a space, is punctuation."""
+    if tokens[position].text != "-" or not 0 < position < len(tokens) - 1:
+        return False
+    before, after = tokens[position - 1], tokens[position + 1]
+    return after.spaced and (before.text == ")" or (before.kind == "word" and after.kind != "number"))

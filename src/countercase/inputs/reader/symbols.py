@@ -19,7 +19,7 @@ _CLASSES = {
     **dict.fromkeys(("dots", "periods"), "."),
     **dict.fromkeys(("underscores", "underscore"), "_"),
     **dict.fromkeys(("parentheses",), "()"),
-    **{"ones": "1", "binary": "01", "commas": ",", "hyphens": "-", "asterisks": "*", "question": "?"},
+    "ones": "1", "binary": "01", "commas": ",", "hyphens": "-", "asterisks": "*", "question": "?",
     "alphanumeric": string.ascii_letters + string.digits,
 }
 _LETTERS = ("letter", "letters", "alphabet", "alphabets", "alphabetic")
@@ -54,7 +54,11 @@ def read_symbols(sentence: Sentence, start: int) -> Iterator[tuple[int, Symbols]
 
 
 def _span(first: str, last: str) -> str:
-    return "".join(map(chr, range(ord(first), ord(last) + 1))) if (first + last).isascii() else ""
+    return (
+        "".join(map(chr, range(ord(first), ord(last) + 1)))
+        if len(first + last) == 2 and (first + last).isascii()
+        else ""
+    )
 
 
 class _Reader:
@@ -63,7 +67,7 @@ class _Reader:
         self.classes: list[str] = []
         self.literals: list[str] = []
         self.letters = self.cases = ""
-        self.quoted = self.is_whole = False
+        self.quoted = self.is_whole = self.after_dots = False
         self.expects = True
         """Whether an item may come next: at the start, and after a comma, "and" or a noun."""
 
@@ -79,6 +83,7 @@ class _Reader:
     def step(self, position: int) -> int | None:
         sentence = self.sentence
         word, has_item = sentence.word(position), bool(self.literals or self.classes or self.letters or self.cases)
+        word_is_item = sentence.pieces[position].text != "…" and sentence.word(position + 1) not in ("is", "are")
         if word == "(" and has_item and sentence.word(position + 1) not in (",", "and", "or", ")"):
             return self.aside(position)
         if word in _CASES or word in _LETTERS or word in _CLASSES:
@@ -92,9 +97,11 @@ class _Reader:
                 and (self.is_whole or word != "only")
                 and sentence.word(position - 1) not in _JOINERS | _BETWEEN
             )
-        elif self.expects and (after := self.item(position)):
+        elif self.expects and word_is_item and (after := self.item(position)):
             self.is_whole, self.expects = True, False
             return after
+        elif word == "<formula>" and sentence.pieces[position].text == "…" and self.literals:
+            self.is_whole, self.expects, self.after_dots = False, True, True
         elif word in _JOINERS or (word in _BETWEEN and (has_item or word in ("the", "a", "an"))):
             self.is_whole, self.expects = False, True
         else:
@@ -120,6 +127,12 @@ class _Reader:
         if piece.formula and piece.formula.op == "set" and DOTS not in piece.formula.args:
             self.literals += [item.text or str(item.value) for item in piece.formula.args]
             return position + 1
+        if (
+            piece.formula
+            and piece.formula.op == "list"
+            and piece.formula.args[0].op == piece.formula.args[-1].op == "number"
+        ):
+            text = f"{piece.formula.args[0].value}-{piece.formula.args[-1].value}"
         if found := _RANGE.fullmatch(text):
             self.classes.append(_span(found[1], found[2]))
             return position + 1
@@ -139,7 +152,8 @@ class _Reader:
             (is_bare or re.fullmatch(r"-?\d+", text))
             and following not in ("<th>", *_CASES, *_LETTERS, "characters", "integers", "digits")
         ):
-            self.literals.append(text)
+            self.literals += _span(self.literals[-1], text)[1:] if self.after_dots else [text]
+            self.after_dots = False
             self.quoted |= piece.word == "<quoted>"
             return position + 1
         return None

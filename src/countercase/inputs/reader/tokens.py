@@ -17,7 +17,7 @@ _SHORT_WORDS = "am an as at be by do go he if in is it me my no of oh on or so t
 _PLAIN_WORDS = f"{_SHORT_WORDS} and are for the all any has but not that then where with when such each also mod here"
 _PLAIN = frozenset(_PLAIN_WORDS.split())
 _AFTER_VARIABLE = frozenset("and or is are of to has in will does contains consists consisting denotes".split())
-_OPERATORS = frozenset("≤≥<>≠=×+∈")
+_OPERATORS = frozenset("≤≥<>≠=×+∈∉")
 _CONTRACTIONS = {"can't": "cannot", "won't": "not", "doesn't": "not", "don't": "not", "isn't": "not", "aren't": "not"}
 
 

@@ -115,12 +115,17 @@ class ValueWriter:
 
     def symbols(self, found: Field, part: str = "all") -> str | None:
         """Hints count only when the statement proper is silent."""
-        facts = [fact for fact in self.ledger.facts(Alphabet, found) if fact.part == part]
+        facts = [fact for fact in self.ledger.facts(Alphabet, found) if fact.part == part and not fact.first]
         facts = [fact for fact in facts if not self.ledger.is_hint(fact)] or facts[:1]
         self.ledger.enforce(*facts)
         return "".join(s for s in facts[0].symbols if all(s in fact.symbols for fact in facts)) if facts else None
 
     def alphabet(self, found: Field) -> str:
+        for fact in self.ledger.facts(Alphabet, found):
+            if fact.first and self.layout.precede(found, fact.first):
+                self.symbols(found)
+                self.ledger.enforce(fact)
+                return f"{alphabet_code(fact.symbols)}[:{python(fact.first)}]"
         if symbols := self.symbols(found):
             return alphabet_code(symbols)
         self.ledger.notes.append(f"No alphabet was found for {found.ident}.")
@@ -131,7 +136,7 @@ class ValueWriter:
         facts = [fact for fact in self.ledger.facts(Occurs, found) if fact.in_each == in_each or not found.loop]
         visible = [fact for fact in facts if self.layout.precede(found, fact.least, fact.most or fact.least)]
         by_symbol = {fact.symbol: fact for fact in visible}
-        self.ledger.enforce(*by_symbol.values())
+        self.ledger.enforce(*(fact for fact in visible if fact[1:4] == by_symbol[fact.symbol][1:4]))
         entries = [f"{quote(f.symbol)}: ({python(f.least)}, {f.most and python(f.most)})" for f in by_symbol.values()]
         return f"{{{', '.join(entries)}}}" if entries else None
 

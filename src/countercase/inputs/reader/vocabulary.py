@@ -25,7 +25,7 @@ FILLERS = _words(
 GRAPH_WORDS = _words(
     """graph graphs tree edge edges vertex vertices node nodes road roads city cities valid correct directed using along
     pair pairs between from possible another network structure describe describes describing moving via corresponds
-    through directly indirectly way ways two"""
+    through directly indirectly way ways two town towns <formula> set edges"""
 )
 """Filler in a sentence that says what kind of graph is given."""
 RESTRICTIVE_ANYWHERE = _words(
@@ -64,13 +64,14 @@ PARTS = {
     "cases": "testcase*|test|tests|cases|queries|datasets|sets of input data|input data sets",
     "queries": "query|queries|operation*|event*|request*",
     "total_length": "(sum|total) of $all (length|lengths)|(total|summary|combined|overall) (length|number of $units)",
-    "made_of": "(consist*|composed|made|compris*|contain*|formed|written|using|uses) {only|solely|entirely|up|of|from|with|in}",
+    "made_of": "(consist*|composed|made|compris*|contain*|formed|written|using|uses) {only|solely|entirely|up|of|from|with|in} [the following]",
     "defect": "selfloop*|loop|loops|(multiple|multi|parallel|duplicate*|double|repeated) (edge*|road*)|multiedge*|cycle*",
     "link": (
         "edge*|road*|path|link*|bridge*|flight*|door*|street*|cable*|wire*|connection*|tunnel*|route*|corridor*|"
         "channel*|friendship*|highway*|trail*|railway*|railroad*|pipe*|track*|passage*"
     ),
     "kind": "undirected|directed|weighted|unweighted|simple|connected|acyclic|rooted|bidirectional|,|and",
+    "case": "lowercase|uppercase|small|capital|english|latin",
     "point": "after [the] [decimal] (point|dot|separator)",
 }
 _IN_NO_GAP = RESTRICTIVE | CONDITIONAL | _words("<relations> and ; , . but without only")
@@ -101,6 +102,24 @@ def _range(sentence: Sentence, position: int) -> Iterator[tuple[int, tuple[Expr,
     formula = sentence.formula(position)
     if formula and formula.op == "range":
         yield position + 1, formula.args
+
+
+def _places(sentence: Sentence, position: int) -> Iterator[tuple[int, list[Expr]]]:
+    """One or two pairs of coordinates."""
+    first, second = sentence.formula(position), sentence.formula(position + 2)
+    if first and first.op == "tuple":
+        yield position + 1, [first]
+        if second and sentence.word(position + 1) == "and":
+            yield position + 3, [first, second]
+
+
+def _listed_words(sentence: Sentence, position: int) -> Iterator[tuple[int, list[str]]]:
+    """ "red, green or blue"."""
+    ahead = sentence.words[position : position + 16]
+    end = position + ahead.index("or") + 2 if "or" in ahead[1:-1] else position
+    words = [piece.text for piece in sentence.pieces[position:end] if piece.word not in (",", "or")]
+    if words and all(word.isalpha() and len(word) > 1 for word in words) and len(words) <= ahead.count(",") + 2:
+        yield end, words
 
 
 def _whole(sentence: Sentence, position: int) -> Iterator[tuple[int, None]]:
@@ -159,6 +178,8 @@ SLOTS: dict[str, Slot] = {
     "value": _value,
     "things": _things,
     "range": _range,
+    "places": _places,
+    "words": _listed_words,
     "whole": _whole,
     "zero": _zero,
     "types": _types,

@@ -21,14 +21,15 @@ class Turn(Enum):
 
 
 _TURNS = {
-    "guaranteed|guarantees|(may|can) [safely] assume|it is (assured|ensured|promised)": Turn.PROMISE,
+    "guaranteed|(may|can) [safely] assume|it is (assured|ensured|promised)": Turn.PROMISE,
     "we guarantee|additional constraint*": Turn.PROMISE,
     "in other words|(that|this) is (,|:)|i.e.|[more] formally|namely|more (precisely|specifically)": Turn.RESTATEMENT,
     "(this|which) means": Turn.RESTATEMENT,
     "(can be|is) (proved|proven|shown)|we can (show|prove)|for (example|instance)|e.g.": Turn.REMARK,
     "constraints [of this problem] guarantee|under the [given] constraints": Turn.REMARK,
     "[do] not use [@gap] (specif*|lld)|pretests|you will get @value points|not have [@gap] subproblems": Turn.REMARK,
-    "not [@gap] (necessarily|guaranteed)|(may|might) not|not have to|no other (constraints|conditions)": Turn.REMARK,
+    "not [@gap] (necessarily|guaranteed)|(may|might) (not|contain no|have no)|not have (to|any other)|no other (constraints|conditions)": Turn.REMARK,
+    "[the] [optimal] answer is always [an] integer|always exists|different from|(length|size) of [the] permutation": Turn.IDLE,
     "(the|a) number of ($distinct|even|odd|prime|connected|correct|valid)": Turn.IDLE,
     "[with|have|contain] leading zero*|not separated|no spaces|multiple ($cases|lines|$queries)": Turn.IDLE,
     "(over|across|among|in|for|of) all [the] [@value] $cases|(in|for) (one|a single|a|each) (input|test) [file]": Turn.IDLE,

@@ -34,7 +34,7 @@ def graph(clause: Clause) -> bool:
     if "tree" in words:
         return shape(TREE, clause) or not {"a", "an", "is"} & set(clause.before(2))
     cues = {"connected": {"connected"}, "acyclic": {"acyclic", "forest", "dag"}}
-    cues |= dict.fromkeys(("no loops", "no multi"), {"simple"})
+    cues |= {key: {"simple"} for key in ("no loops", "no multi")}
     qualities = tuple(quality for quality, cue in cues.items() if cue & words)
     return not qualities or shape(qualities, clause)
 

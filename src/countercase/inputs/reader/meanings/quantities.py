@@ -4,7 +4,7 @@ import string
 from functools import partial
 
 from countercase.inputs.reader.clause import Clause, Meaning, length
-from countercase.inputs.reader.expression import ZERO, Expr, number
+from countercase.inputs.reader.expression import ZERO, Expr, minus, number, plus
 from countercase.inputs.reader.facts import Alphabet, Condition, Decimals, Multiple, Options
 from countercase.inputs.reader.vocabulary import UNITS
 
@@ -17,7 +17,7 @@ _NOT_NOUNS = ("holds", "across", "units")
 def _measured(clause: Clause) -> list[Expr]:
     """What a bound is a bound of: the subject, or the length of a text if a unit such as "letters" follows."""
     unit = next((word for word in clause.after(9) if word not in _BEFORE_UNIT), "")
-    if unit in UNITS and (texts := clause.texts()):
+    if unit in UNITS and unit not in ("letter", "digit") and (texts := clause.texts()):
         return [item for item in clause.subject if clause.linked and item.op == "sum"] or list(map(length, texts))
     following = "".join(clause.after(1))
     counts_something = following.endswith("s") and len(following) > 3 and following not in _NOT_NOUNS
@@ -56,21 +56,22 @@ def between(clause: Clause, low: Expr, high: Expr) -> bool:
 def has_length(clause: Clause, low: Expr, high: Expr | None = None) -> bool:
     if "string" in clause.sentence.words or "strings" in clause.sentence.words:
         clause.make_text()
-    if clause.fields() and all(found.loop and found.kind != "text" for found in clause.fields()):
+    if clause.fields() and all((found.loop or found.label.args) and found.kind != "text" for found in clause.fields()):
         return "length" in clause.words
     texts = clause.texts()
     if not texts or (clause.explaining and not clause.linked and clause.latest("int", "real", "text") != texts):
         return False
     lengths = list(map(length, texts))
-    if low.op == "name" and not high and not clause.binder.is_known(low):
-        clause.binder.aliases[low] = lengths[0]
+    unknown = [found for found in low.names() if not high and not clause.binder.is_known(found)]
+    if len(unknown) == 1 and (offset := minus(unknown[0], low)).op == "number":
+        clause.binder.aliases[unknown[0]] = plus(lengths[0], offset)
     if clause.words[-1] in UNITS:
         # The unit may begin an alphabet, as in "n lowercase letters".
         clause.end = clause.start + 1
     clause.about(texts)
     if high:
         return clause.compare(lengths, "≥", low) and clause.compare(lengths, "≤", high)
-    return clause.compare(lengths, "=", low) or low in clause.binder.aliases
+    return minus(clause.binder.simplify(low), lengths[0]) == ZERO or clause.compare(lengths, "=", low)
 
 
 def equal(clause: Clause) -> bool:
@@ -135,6 +136,16 @@ def coprime(clause: Clause) -> bool:
     return is_pair and clause.compare([Expr("gcd", tuple(clause.subject))], "=", number(1))
 
 
+def not_collinear(clause: Clause, *_: object) -> bool:
+    """For an input of three points."""
+    values = [found.value for found in clause.declared("int") if not found.loop][-6:]
+    if len(values) < 6:
+        return False
+    ax, ay, bx, by, cx, cy = values
+    sides = Expr("×", (minus(bx, ax), minus(cy, ay))), Expr("×", (minus(by, ay), minus(cx, ax)))
+    return clause.say([Condition(Expr("≠", sides))])
+
+
 def power(clause: Clause, base: Expr) -> bool:
     fields = [found for found in clause.fields() or clause.named_earlier() if found.kind == "int"]
     if base.op != "number" or not 2 <= base.value <= 10 or not clause.strict:
@@ -176,6 +187,7 @@ RULES: dict[str, Meaning] = {
     "even|odd": parity,
     "(multiple|multiples) of @value|divisible by @value": multiple,
     "prime|primes": prime,
+    "three points [@things] (are|do) not (collinear|[lie] on (the same|a single|one) [straight] line)": not_collinear,
     "coprime|relatively prime": coprime,
     "power of [number] @value": power,
     "(real|decimal|floating point) (number*|value*)": real,

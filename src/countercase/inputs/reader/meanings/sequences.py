@@ -3,7 +3,7 @@
 from itertools import combinations
 
 from countercase.inputs.reader.clause import Clause, Meaning
-from countercase.inputs.reader.expression import ONE, ZERO, Expr, plus
+from countercase.inputs.reader.expression import ONE, ZERO, Expr, number, plus
 from countercase.inputs.reader.facts import Condition, Distinct, DistinctSymbols, Ordered
 from countercase.inputs.reader.layout import Field
 from countercase.inputs.reader.meanings.subjects import rows, things
@@ -29,6 +29,8 @@ def distinct(clause: Clause, *_: object) -> bool:
     if clause.linked and all(item.op == "tuple" for item in clause.subject):
         return _distinct_tuples(clause)
     fields = _sequence(clause)
+    if clause.linked and 1 < len(clause.subject) < len(fields):
+        return all(clause.compare([one], "≠", other) for one, other in combinations(clause.subject, 2))
     is_row = len(fields) > 1 and len({found.scope for found in fields}) == 1
     if all(found.loop for found in fields) and (not is_row or {"all", "values"} & set(clause.before(8))):
         return clause.say(Distinct(found.loop, (found,)) for found in fields if found.loop)
@@ -58,17 +60,16 @@ def permutation(clause: Clause, *_: object) -> bool:
     if not _sequence(clause) and (following := clause.sentence.formula(clause.end)):
         things(clause, [following])
     fields = [found for found in _sequence(clause) if found.kind == "int"]
-    if fields and not any(found.loop for found in fields):
-        count = plus(ZERO, len(fields))
-        return (
-            clause.compare(clause.subject, "≥", ONE) and clause.compare(clause.subject, "≤", count) and distinct(clause)
-        )
-    for found in fields:
-        if found.loop and found.loop.count:
-            first = ZERO if "0" in found.seen else ONE
-            last = plus(found.loop.count, plus(first, -1))
-            limits = [Condition(Expr("≤", pair)) for pair in ((first, found.value), (found.value, last))]
-            clause.say([Distinct(found.loop, (found,)), *limits])
+    is_ordinary = "of" not in clause.after(1) or not clause.strict
+    for found in fields if is_ordinary else ():
+        first = ZERO if any("0" in other.seen for other in fields) else ONE
+        count = found.loop.count if found.loop else number(len(fields))
+        if not count or count == ONE:
+            return False
+        limits = (first, found.value), (found.value, plus(count, plus(first, -1)))
+        clause.say(Condition(Expr("≤", pair)) for pair in limits)
+        earlier = [Condition(Expr("≠", (found.value, other.value))) for other in fields[: fields.index(found)]]
+        clause.say([Distinct(found.loop, (found,))] if found.loop else earlier)
     return bool(clause.facts)
 
 
@@ -92,7 +93,8 @@ def some_positive(clause: Clause, *_: object) -> bool:
 RULES: dict[str, Meaning] = {
     "$distinct|no duplicates|no [@gap] (twice|more than once)": distinct,
     "no two [@gap] (same|equal|identical|coincide) [@word]": distinct,
-    "permutation* [of (length|size) @value|of [the] [$numbers] (@whole|[from] @value (to|through) @value)]": permutation,
+    "permutation* [of (length|size) @value|of [the] [set|$numbers] (@whole|[from] @value (to|through) @value)]": permutation,
+    "(obtained by (permuting|rearranging)|rearrangement of) @whole|contain* each [of] [$numbers] @whole exactly once": permutation,
     "[sorted|given|listed] [in] [strictly] $direction [order]": in_order,
     "at least one [of] [@gap] $be (positive|nonzero|not zero|(greater|larger|more) than (zero|@zero))": some_positive,
 }

@@ -118,5 +118,6 @@ RULES: dict[str, Meaning] = {
     "[the] [total] (sum|total) [value] of $all [$numbers [of]] $all [@things]": sum_of,
     "[the] $total_length [of|in] $all [$text] [in] [@things]": sum_of_lengths,
     "[the] (first|initial|leading|last|final) ($units|digit) [of $all [$text] [@things]]": end_of,
+    "[all] [the] [$units] except [for] the first [one|$units]": lambda clause: clause.about(clause.texts(), "rest"),
     "[the] (rest|second and subsequent|remaining|other) [of the] [$units] [of $all [$text] [@things]]": end_of,
 }

@@ -2,6 +2,7 @@
 
 import string
 
+from countercase.inputs.reader.binding import pointer
 from countercase.inputs.reader.clause import Clause, Meaning, Part
 from countercase.inputs.reader.comparisons import PRINTABLE
 from countercase.inputs.reader.expression import ONE, ZERO, Expr, name, number
@@ -117,6 +118,32 @@ def described_cells(clause: Clause, count: Expr, *_: object) -> bool:
     return bool(clause.facts)
 
 
+def word_options(clause: Clause, words: list[str]) -> bool:
+    """Words in lower case and without quotation marks are options only if the samples show one."""
+    fields = [found for found in clause.fields() if found.kind == "text"]
+    return any(set(found.seen) & set(words) for found in fields) and clause.say(
+        Options(found, tuple(words)) for found in fields
+    )
+
+
+def first_letters(clause: Clause, count: Expr, *_: object) -> bool:
+    """The first k letters of the alphabet."""
+    texts = clause.texts()
+    is_upper = any(token.isupper() for found in texts for token in found.seen)
+    letters = string.ascii_uppercase if is_upper else string.ascii_lowercase
+    return clause.say(Alphabet(found, letters, first=clause.binder.value(count)) for found in texts)
+
+
+def described_cell(clause: Clause, places: list[Expr], *_: object) -> bool:
+    """ "Square (1, 1) is empty", where the story says which character is empty."""
+    grids = [found for found in clause.declared("text") if found.loop]
+    symbol = symbol_for(clause.words, set("".join(grids[0].seen)), clause.context.story) if len(grids) == 1 else None
+    if not symbol or any(place.op != "tuple" or len(place.args) != 2 for place in places):
+        return False
+    cells = [pointer(grids[0])._replace(args=place.args) for place in places]
+    return clause.compare(cells, "≠" if "not" in clause.words else "=", Expr("quoted", text=symbol))
+
+
 def anagram(clause: Clause, letters: str) -> bool:
     symbols = "".join(dict.fromkeys(letters))
     for found in clause.texts():
@@ -133,7 +160,7 @@ def ascii_codes(clause: Clause, *values: object) -> bool:
 
 
 RULES: dict[str, Meaning] = {
-    "$be not @symbol": is_not,
+    "$be not [equal to] @symbol|not (equal|equals) [to] [$units] @symbol": is_not,
     "$made_of @symbols|(string|strings|word|words|sequence) of [only] @symbols|@class": alphabet,
     "($be|equals|being|each|either) [either|only] [equal to] [one of|any of|from] [the following|the set] @symbols": options,
     "@value (for|if|means) @gap [,] (and|or) @value (for|if|means|otherwise)": flags,
@@ -145,6 +172,9 @@ RULES: dict[str, Meaning] = {
     "contain* (all|each|both) [of] @symbols [at least once]": occurs_each,
     "[each of] @symbols [each] (occur*|appear*) [in @things] (exactly|at least) once": occurs_each,
     "($upper|$lower|exactly) @value (@word (cell*|square*)|(cell*|square*) [that|which] $be @gap)": described_cells,
+    "[the] [cell*|square*] @places $be [not] [a|an] @word [cell*|square*]": described_cell,
+    "$be [either|one of] @words": word_options,
+    "[$made_of|$be|being] [one of] [the] first @value {$case} letters {of|the|$case|alphabet}": first_letters,
     "permutation of @spelling": anagram,
     "ascii [@gap] (between|from|range) @value [LEFT @gap RIGHT] (and|to) @value [LEFT @gap RIGHT]": ascii_codes,
 }
