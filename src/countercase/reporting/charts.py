@@ -7,7 +7,7 @@ from typing import Any
 
 from countercase.experiments.scores import ALL, Score
 
-_LABEL_HEIGHT = 0.06
+_LABEL_HEIGHT = 0.08
 _LABEL_WIDTH = 0.2
 
 
