@@ -1,7 +1,6 @@
 """The `countercase` command."""
 
 import importlib
-import importlib.util
 import signal
 import sys
 import traceback
@@ -22,8 +21,7 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
     app.callback(help="Find the smallest legal input that breaks a program.")(lambda: None)
     for name in names:
-        if importlib.util.find_spec(f"countercase.cli.{name}"):
-            app.command(name)(importlib.import_module(f"countercase.cli.{name}").command)
+        app.command(name)(importlib.import_module(f"countercase.cli.{name}").command)
     return app
 
 

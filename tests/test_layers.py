@@ -1,0 +1,53 @@
+"""Imports run only downward."""
+
+import ast
+import sys
+from pathlib import Path
+
+import countercase
+
+ROOT = Path(countercase.__file__).parent
+LAYERS = (
+    *("__main__", "__init__", "cli", "mcp", "reporting", "rl", "experiments", "commands", "search", "agents", "llm"),
+    *(
+        "attack",
+        "inputs",
+        "judging",
+        "problem",
+        "sandbox",
+        "cache",
+        "extras",
+        "serial",
+        "progress",
+        "errors",
+        "examples",
+    ),
+)
+
+
+def imports_of(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_each_package_imports_only_from_those_below_it():
+    upward = [
+        (str(path.relative_to(ROOT)), name)
+        for path in ROOT.rglob("*.py")
+        for name in imports_of(path)
+        if name.startswith("countercase.")
+        and LAYERS.index(name.split(".")[1]) < LAYERS.index(path.relative_to(ROOT).parts[0].removesuffix(".py"))
+    ]
+    assert upward == []
+
+
+def test_the_engine_needs_only_the_standard_library():
+    imported = {name.split(".")[0] for path in (ROOT / "inputs/engine").glob("*.py") for name in imports_of(path)}
+    assert imported <= sys.stdlib_module_names
+
+
+def test_every_exported_name_exists():
+    assert all(callable(getattr(countercase, name)) for name in dir(countercase))
