@@ -6,7 +6,12 @@ from support.reading import check, spec_of
 CASES = {
     "rows with ordered and distinct pairs": (
         "N M\nA_1 B_1\n\\vdots\nA_M B_M",
-        ["2 \\leq N \\leq 9", "0 \\leq M \\leq 20", "1 \\leq A_i < B_i \\leq N", "(A_i, B_i) \\neq (A_j, B_j) if i \\neq j."],
+        [
+            "2 \\leq N \\leq 9",
+            "0 \\leq M \\leq 20",
+            "1 \\leq A_i < B_i \\leq N",
+            "(A_i, B_i) \\neq (A_j, B_j) if i \\neq j.",
+        ],
         ["3 2\n1 2\n2 3", "2 0"],
         ["3 2\n1 2\n1 2", "3 1\n2 1"],
     ),
@@ -18,7 +23,11 @@ CASES = {
     ),
     "symbols that the story names": (
         "H W\nS_1\n\\vdots\nS_H",
-        ["1 \\le H, W \\le 9", "S_i is a string of length W consisting of `o` and `x`.", "There is at least one mined cell."],
+        [
+            "1 \\le H, W \\le 9",
+            "S_i is a string of length W consisting of `o` and `x`.",
+            "There is at least one mined cell.",
+        ],
         ["1 3\noxo"],
         ["1 2\noo"],
     ),
@@ -66,16 +75,27 @@ CASES = {
         ["2\n1 2\n2 3"],
     ),
     "queries": (
-        "N Q\n\\text{query}_1\n\\vdots\n\\text{query}_Q\n```\n\nEach query is in one of these formats:\n\n```\n1 x c\n2 x",
-        ["1 \\le N, Q \\le 9", "In a query of type 1, 1 \\le x \\le N.", "In a query of type 2, 0 \\le x \\le 1.",
-         "c is a lowercase English letter.", "There is at least one query of type 2."],
+        "N Q\n\\text{query}_1\n\\vdots\n\\text{query}_Q\n```\n\n"
+        "Each query is in one of these formats:\n\n```\n1 x c\n2 x",
+        [
+            "1 \\le N, Q \\le 9",
+            "In a query of type 1, 1 \\le x \\le N.",
+            "In a query of type 2, 0 \\le x \\le 1.",
+            "c is a lowercase English letter.",
+            "There is at least one query of type 2.",
+        ],
         ["3 2\n1 3 a\n2 0"],
         ["3 1\n2 2", "3 1\n1 1 a", "3 2\n1 1 ab\n2 0"],
     ),
     "test cases": (
-        "T\n\\mathrm{case}_1\n\\vdots\n\\mathrm{case}_T\n```\n\nEach case is given in the following format:\n\n```\nN\nS",
-        ["1 \\le T \\le 9", "1 \\le N \\le 5", "S is a string of length N consisting of 0 and 1.",
-         "The sum of N over all test cases is at most 6."],
+        "T\n\\mathrm{case}_1\n\\vdots\n\\mathrm{case}_T\n```\n\n"
+        "Each case is given in the following format:\n\n```\nN\nS",
+        [
+            "1 \\le T \\le 9",
+            "1 \\le N \\le 5",
+            "S is a string of length N consisting of 0 and 1.",
+            "The sum of N over all test cases is at most 6.",
+        ],
         ["2\n2\n10\n3\n110", "1\n1\n0"],
         ["2\n4\n1010\n3\n110"],
     ),
@@ -94,11 +114,14 @@ CASES = {
     "words": ("S T", ["Each of S and T is left, right or still."], ["left still", "right right"], ["left up"]),
     "a first character": (
         "S",
-        ["S is a string of length between 1 and 9, inclusive, consisting of digits.", "The first character of S is not 0."],
+        [
+            "S is a string of length between 1 and 9, inclusive, consisting of digits.",
+            "The first character of S is not 0.",
+        ],
         ["105"],
         ["015"],
     ),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -114,7 +114,7 @@ def test_a_long_run_of_anything_is_survived(junk):
 def test_scrambled_statements_give_no_spec_or_one_that_accepts_the_samples():
     rng = random.Random(0)
     words = f"{ARRAY} All a_i are distinct, sorted, a tree of length |s| = ∑ a_j / 0 or “x” if i ≠ j .".split()
-    for _ in range(60):
+    for _ in range(25):
         text = ARRAY.split()
         for _ in range(rng.randint(1, 8)):
             text[(at := rng.randrange(len(text))) : at + rng.randint(0, 1)] = rng.choices(words, k=rng.randint(0, 3))

@@ -11,7 +11,8 @@ CASES = {
     ),
     "test cases under a sum": (
         "Each test contains multiple test cases. The first line contains the number of test cases $t$ "
-        "($1 \\le t \\le 100$). The description of the test cases follows.\n\nThe first line of each test case contains "
+        "($1 \\le t \\le 100$). The description of the test cases follows.\n\nThe first line of each test case "
+        "contains "
         "an integer $n$ ($1 \\le n \\le 5$).\n\nThe second line contains $n$ integers $a_1, a_2, \\ldots, a_n$ "
         "($|a_i| \\le 10^9$).\n\nIt is guaranteed that the sum of $n$ over all test cases does not exceed $6$.",
         ["2\n2\n1 -4\n3\n5 6 7"],
@@ -25,7 +26,8 @@ CASES = {
         ["2\n2 3\n...\n...\n2 2\n..\n..", "1\n1 1\nx"],
     ),
     "two sums at once": (
-        "The first line contains t (1 ≤ t ≤ 9) — the number of test cases. Each test case consists of one line with two "
+        "The first line contains t (1 ≤ t ≤ 9) — the number of test cases. Each test case consists of one line with "
+        "two "
         "integers n and m (1 ≤ n, m ≤ 9). It is guaranteed that the sum of n and the sum of m over all test cases do "
         "not exceed 10.",
         ["2\n1 2\n9 8"],

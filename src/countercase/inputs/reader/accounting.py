@@ -21,12 +21,12 @@ from countercase.inputs.reader.sentences import Sentence
 from countercase.inputs.reader.vocabulary import CONDITIONAL, EXPLAINS, FILLERS, PERMISSIVE, RESTRICTIVE
 
 _ASKS = frozenset(
-    "find determine print output calculate compute count choose select whether check ? call called want wants".split()
+    ["find", "determine", "print", "output", "calculate", "compute", "count", "choose", "select", "whether", "check", "?", "call", "called", "want", "wants"]
 )
 _SUSPENDS = CONDITIONAL | {"no", "not", "or", "least", "some"}
 _LEADS_TO_RELATION = ("if", "when", "whenever", "then", "either", "⇒")
 _WISHES = frozenset(("need", "needs", "should", "task", "must", "how"))
-_CONDITIONS = frozenset("most least distinct sorted increasing decreasing convex regular correct".split())
+_CONDITIONS = frozenset(["most", "least", "distinct", "sorted", "increasing", "decreasing", "convex", "regular", "correct"])
 _PRONOUNS = ("it", "they", "them", "its", "their")
 
 

@@ -120,7 +120,7 @@ class Binder:
             for unknown, meaning in ((left.args[0], right.args[0]), (right.args[0], left.args[0])):
                 is_free = unknown.op == "name" and not unknown.args and unknown.text not in "ijk"
                 if sign == "=" and is_free and not self.is_known(unknown) and meaning.op in ("number", "abs"):
-                    self.aliases[unknown] = meaning
+                    self.aliases[unknown] = self.simplify(meaning)
 
     def listed(self, sides: _Sides, signs: list[str]) -> list[Fact]:
         """`a_i = 0, 1`, and `0 ≤ a_{i,j} ≤ 1` for cells that are written without spaces."""

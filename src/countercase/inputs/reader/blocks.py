@@ -18,6 +18,7 @@ from countercase.inputs.reader.choices import Choices
 from countercase.inputs.reader.expression import ONE, Expr, minus, name, number, plus
 from countercase.inputs.reader.formulas import parse_name
 from countercase.inputs.reader.layout import Branch, Field, Loop, Node, Switch, Unreadable, as_row_of_characters
+from countercase.inputs.reader.queries import Form
 from countercase.inputs.reader.tokens import Token, tokenise
 
 _PLACEHOLDER = re.compile(r"query|queries|case|test|testcase|operation|event|op|dataset", re.IGNORECASE)
@@ -78,13 +79,13 @@ def _name_at(tokens: list[Token], position: int) -> tuple[Expr, int] | None:
     return parse_name([*tokens[:position], tokens[position]._replace(kind="name"), *tokens[position + 1 :]], position)
 
 
-def read_blocks(blocks: Sequence[list[Line]], forms: Sequence[Branch], choices: Choices) -> list[Node]:
+def read_blocks(blocks: Sequence[list[Line]], forms: Sequence[Form], choices: Choices) -> list[Node]:
     """The first block is the input. Later ones, or else `forms`, say what its `query_i` or `case_i` stands for."""
     return _Builder(list(blocks[1:]), forms, choices).block(blocks[0])
 
 
 class _Builder:
-    def __init__(self, later: list[list[Line]], forms: Sequence[Branch], choices: Choices) -> None:
+    def __init__(self, later: list[list[Line]], forms: Sequence[Form], choices: Choices) -> None:
         self.later, self.forms, self.choices = later, forms, choices
         self.spans = 0
 
@@ -136,9 +137,9 @@ class _Builder:
             return [Switch(Field(name("word")), [Branch(item.label.text, [])], item.ends_line)]
         if item.kind == "name":
             stands_for_more = bool(_PLACEHOLDER.fullmatch(item.label.text) or (item.label.text in "Qq" and self.later))
-            if (self.later or self.forms) and item.ends_line and item.label.args:
-                if self.choices.whether(("placeholder", item.label.text), stands_for_more):
-                    return self.placeholder()
+            could = bool(self.later or self.forms) and item.ends_line and bool(item.label.args)
+            if could and self.choices.whether(("placeholder", item.label.text), stands_for_more):
+                return self.placeholder()
             return [Field(item.label, ends_line=item.ends_line)]
         count = plus(minus(item.last, item.first), 1)
         loop = Loop(count, self.nodes(item.body), item.first, item.label.text, item.across_lines, item.ends_line)
@@ -149,7 +150,7 @@ class _Builder:
 
     def placeholder(self) -> list[Node]:
         if not self.later:
-            return [Switch(Field(name("kind")), [Branch(form.tag, list(form.body)) for form in self.forms])]
+            return [Switch(Field(name("kind")), [form.branch() for form in self.forms])]
         lines = [line for block in self.later for line in block]
         if lines[0][0].kind != "word" and self.choices.whether("one format", True):
             return self.block(self.later.pop(0))

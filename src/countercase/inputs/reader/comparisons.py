@@ -205,9 +205,9 @@ class Comparison:
             return Expr("item", (minus(self.subscript(reference.args[-1]), found.loop.first),), found.ident)
         if found is self.owner and len(reference.args) == 2 and reference.args[0] == reference.args[1] != ANY:
             self.guard = Expr("=", tuple(self.matrix_indices()))
-        if not (at and self.here) or at == self.here or found.loop is not loop or ANY in (at.symbol, self.here.symbol):
-            if encloses(found.scope, self.owner.scope):
-                return found.term
+        is_other = at and self.here and at != self.here and ANY not in (at.symbol, self.here.symbol)
+        if encloses(found.scope, self.owner.scope) and not (is_other and found.loop is loop):
+            return found.term
         return self.other_element(found, at)
 
     def other_element(self, found: Field, at: _Round | None) -> Expr:

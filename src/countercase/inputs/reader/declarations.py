@@ -193,9 +193,9 @@ class _Scanner:
         """Whether the noun probably declares values, or only might; None if it speaks of those already declared."""
         last, before = self.last, sentence.word(position - 1)
         counted = _captured(match, Expr) is not None
-        if last and last is self.events[-1] and not named and {last.kind, match.meaning} <= {"text", "characters"}:
-            if before not in ("by", "then") and (before != "and" or match.meaning == "characters"):
-                return None
+        is_another = named or before in ("by", "then") or (before == "and" and match.meaning != "characters")
+        if last and last is self.events[-1] and not is_another and {last.kind, match.meaning} <= {"text", "characters"}:
+            return None
         if last and last.is_open_ended and not last.names and named and not counted and before in ("first", "an"):
             # "Several integers. The first integer k ..."
             last.likely = False

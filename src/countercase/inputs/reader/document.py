@@ -1,7 +1,8 @@
 """A statement, cut into the drawn blocks and the sentences that the reader works on."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import product
 
 from countercase.inputs.reader.blocks import Line, drawn_line
 from countercase.inputs.reader.markup import VARIABLE, normalise
@@ -14,7 +15,8 @@ LONGEST_SENTENCE = 1_200
 LONGEST_DRAWN_LINE = 400
 _SECTIONS = ("story", "input", "constraints", "output")
 _STORY_CUES = re.compile(
-    r"guarant|assume|given|distinct|different|permutation|tree|graph|connected|loops|itself|at most one|reach|consist|≤|letters",
+    r"guarant|assume|given|distinct|different|permutation|consist|≤|letters"
+    r"|tree|graph|connected|loops|itself|at most one|reach",
     re.IGNORECASE,
 )
 _SUBTASK = re.compile(r"(scoring|worth) (?!100)\d+ points|\d+ ?% of (the )?(tests|points)")
@@ -24,14 +26,17 @@ _INTRODUCTION = re.compile(
 
 
 class Document:
-    def __init__(self, sections: Mapping[str, str]) -> None:
+    def __init__(self, sections: Mapping[str, str], parameters: Sequence[str] = ()) -> None:
+        """`parameters` are those of a function-call task."""
         self.is_cut = any(len(sections.get(title, "")) > LONGEST_SECTION for title in _SECTIONS)
         self.texts = {title: normalise(sections.get(title, "")[:LONGEST_SECTION]) for title in _SECTIONS}
+        for parameter, title in product(parameters, _SECTIONS):
+            self.texts[title] = re.sub(rf"“(\|?{re.escape(parameter)}(\[\w\])*\|?)”", r"\1", self.texts[title])
         stated = self.texts["input"] + "\n" + self.texts["constraints"]
-        self._variables = variables_in(stated)
+        self._variables = variables_in(stated) | {parameter.rstrip("0123456789") for parameter in parameters}
         self._flattened = "^" not in stated or bool(re.search(r"\b[a-z]{1,2}[ij] ≤", stated))
         self.blocks: list[list[Line]] = []
-        self.input = self._input_sentences()
+        self.input = [] if parameters else self._input_sentences()
         self.constraints = self._sentences("constraints", self.texts["constraints"])
         self.story = self._sentences("story", self.texts["story"], _STORY_CUES)
         self.output = self._sentences("output", self.texts["output"], re.compile("guarant"))
@@ -43,6 +48,19 @@ class Document:
             r"undirected|bi-?directional|two-way|non-?directed|both directions", words, re.IGNORECASE
         )
         return not undirected and bool(re.search(r"\b(directed|one-way|unidirectional|oriented|DAG)\b", words))
+
+    @property
+    def mentions_cases(self) -> bool:
+        return bool(
+            re.search(r"test ?cases?|\b(tests|cases|data ?sets)\b", self.texts["input"] + self.texts["story"][-300:])
+        )
+
+    @property
+    def constrained(self) -> set[str]:
+        """The letters that the relations use."""
+        pieces = [piece for sentence in self.input + self.constraints for piece in sentence.pieces]
+        relations = [piece.formula for piece in pieces if piece.formula and piece.word == "<relations>"]
+        return {found.text for relation in relations for found in relation.names()}
 
     @property
     def mentions_spaces(self) -> bool:

@@ -33,6 +33,7 @@ def write_spec(plan: Plan, skipped: list[str], cautious: Plan | None = None) -> 
     sentences = dict.fromkeys([*skipped, *plan.ledger.unenforced(), *plan.ledger.notes])
     listed = "".join(f"\n    {quote(sentence[:_LONGEST_SENTENCE])}," for sentence in sentences)
     header = f"SKIPPED = [{listed}\n]" if listed else "SKIPPED = []"
+    header = f'FORMAT = "json"\n{header}' if plan.layout.is_json else header
     return "\n\n\n".join([f"{imports}\n\n{header}".lstrip(), *functions]) + "\n"
 
 
@@ -43,12 +44,13 @@ def _source(plan: Plan) -> str:
 
 
 def _without_unused_names(lines: list[str]) -> list[str]:
-    uses = identifiers(lines)
-    assignments = (re.fullmatch(r"( *)(\w+) = (s\..*)", line) for line in lines)
-    return [
-        found[1] + found[3] if found and uses.count(found[2]) == 1 else line
-        for line, found in zip(lines, assignments, strict=True)
-    ]
+    for unused in (r"( *)(\w+) = len\(\w+\)()", r"( *)(\w+) = (s\..*)"):
+        uses, assignments = identifiers(lines), [re.fullmatch(unused, line) for line in lines]
+        lines = [
+            found[3] and found[1] + found[3] if found and uses.count(found[2]) == 1 else line
+            for line, found in zip(lines, assignments, strict=True)
+        ]
+    return lines
 
 
 class _Writer:
@@ -58,7 +60,8 @@ class _Writer:
     def body(self, body: list[Node]) -> list[str]:
         lines: list[str] = []
         for node in body:
-            lines += self.node(node)
+            if not any(loop.size is node for loop in self.plan.layout.loops):
+                lines += self.node(node)
             if node.ends_line and node is not body[-1] and not (isinstance(node, Loop) and node.across_lines):
                 lines.append("s.newline()")
         return lines
@@ -70,11 +73,12 @@ class _Writer:
 
     def field(self, found: Field) -> list[str]:
         first, *checks = self.values.statements(found)
-        if found in self.plan.uses["previous"]:
-            rounds = ", ".join(loop.ident for loop in found.loops if not loop.cases)
-            checks.append(f"{found.ident}_at[{rounds}] = {found.ident}")
-        checks += [f"{found.ident}_set.add({found.ident})"] if found in self.plan.unique else []
-        return [f"{found.ident} = {first}", *checks]
+        return [f"{found.ident} = {first}", *checks, *self.remember(found)]
+
+    def remember(self, found: Field) -> list[str]:
+        rounds = ", ".join(loop.ident for loop in found.loops if not loop.cases)
+        lines = [f"{found.ident}_at[{rounds}] = {found.ident}"] if found in self.plan.uses["previous"] else []
+        return lines + ([f"{found.ident}_set.add({found.ident})"] if found in self.plan.unique else [])
 
     def switch(self, switch: Switch) -> list[str]:
         allowed = self.ledger.take(Options, switch.tag)
@@ -102,10 +106,25 @@ class _Writer:
         is_array = len(loop.body) == len(loop.fields) == 1 and not loop.cases
         array = ArrayWriter(self.values, loop, count).write(later) if is_array else None
         lines = [f"{loop.fields[0].ident} = {array}"] if array else self.rows(loop, count)
-        lines += [
-            f"{found.ident}_set = set({found.ident})" for found in loop.columns if found in self.plan.uses["members"]
-        ]
-        return [*lines, *map(requirement, later)]
+        lines = self.json_list(loop.size, lines) if loop.size else lines
+        sets = [found.ident for found in loop.columns if found in self.plan.uses["members"]]
+        return [*lines, *(f"{ident}_set = set({ident})" for ident in sets), *map(requirement, later)]
+
+    def json_list(self, size: Field, lines: list[str]) -> list[str]:
+        """Puts the lines that read the items between brackets."""
+        *before, last = lines
+        assigned = re.fullmatch(r"(\w+) = (.*)", last)
+        target, items = (assigned[1], assigned[2]) if assigned else (self.plan.layout.fresh("items"), last)
+        reader, label = self.plan.layout.fresh("read_items"), quote(size.ident.removesuffix("_length"))
+        array = call(
+            "array",
+            label,
+            *map(python, self.values.limits(size)),
+            reader if before else f"lambda {size.ident}: {items}",
+        )
+        definition = function(reader, size.ident, [*before, f"return {items}"]) if before else []
+        checks = map(requirement, self.values.filters(size))
+        return [*definition, f"{target} = {array}", f"{size.ident} = len({target})", *checks, *self.remember(size)]
 
     def graph(self, loop: Loop, count: str) -> list[str]:
         graph, (u, v) = self.plan.graphs[loop], loop.fields[:2]

@@ -13,7 +13,7 @@ _Gap = tuple[Node, str]
 
 
 def fit(layout: Layout, samples: Sequence[str]) -> None:
-    """Raises `Unreadable` unless the layout takes every token, with each of its gaps always a space or always a break."""
+    """Raises `Unreadable` unless the layout takes every token, and each gap is always a space or always a break."""
     breaks: dict[_Gap, bool] = {}
     for sample in samples:
         _Walk(sample, breaks).whole(layout.body)

@@ -3,13 +3,13 @@
 import re
 import string
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 
 from countercase.inputs.reader.document import Document
-from countercase.inputs.reader.expression import Expr
+from countercase.inputs.reader.expression import ZERO, Expr, plus
 from countercase.inputs.reader.facts import Alphabet, Claim, Condition, Fact, Options, Pattern, Shape
 from countercase.inputs.reader.graphs import TREE, is_tree_in_samples, vertex_count
-from countercase.inputs.reader.layout import Field, Layout, encloses
+from countercase.inputs.reader.layout import Field, Layout, Loop, encloses
 
 _NOTATIONS = (
     ("([01][0-9]|2[0-3]):[0-5][0-9]", r"\b(23|24)\b|hh:mm", r"hh|hours|minutes|format"),
@@ -25,6 +25,10 @@ def inferred(document: Document, layout: Layout, claims: list[Claim]) -> list[Cl
     for loop in layout.loops:
         if vertex_count(loop) and any(loop.rounds) and is_tree_in_samples(loop):
             facts += [Shape(loop, quality) for quality in TREE]
+        if loop.size and len(loop.scope) == 1 and _is_rectangular(loop):
+            outer = loop.size.loops[0].counter
+            as_before = Expr("=", (loop.size.value, Expr("previous", (plus(outer, -1),), loop.size.ident)))
+            facts += [Condition(as_before, Expr(">", (outer, ZERO)))]
     stated = [claim.fact for claim in claims if not claim.hint]
     measured = {found for fact in stated if isinstance(fact, Condition) for found in layout.fields_in(fact.expr)}
     for found in layout.fields:
@@ -48,6 +52,12 @@ def notations(document: Document, layout: Layout) -> Iterator[tuple[Claim, str]]
         for regex, cue, settles in _NOTATIONS if found.kind == "text" and found.seen else ():
             if all(re.fullmatch(regex, token) for token in found.seen) and re.search(cue, text):
                 yield Claim(Pattern(found, regex, is_stated=True), ""), settles
+
+
+def _is_rectangular(rows: Loop) -> bool:
+    """Whether, in each sample, all the inner lists of a list are equally long."""
+    outer, widths = rows.scope[0], iter(rows.rounds)
+    return isinstance(outer, Loop) and all(len(set(islice(widths, height))) <= 1 for height in outer.rounds)
 
 
 def _length(found: Field, layout: Layout) -> list[Fact]:

@@ -104,6 +104,8 @@ class Loop:
     across_lines: bool = True
     ends_line: bool = True
     cases: bool = False
+    size: Field | None = None
+    """For a JSON list, its length: the field before it, which the brackets give instead of a token."""
     ident: str = ""
     scope: "Scope" = ()
     rounds: list[int] = field(default_factory=list)
@@ -160,8 +162,8 @@ def as_row_of_characters(loop: Loop) -> Field:
 class Layout:
     """Gives every field and loop its identifier and scope, and ties each count to the fields that set it."""
 
-    def __init__(self, body: list[Node]) -> None:
-        self.body = body
+    def __init__(self, body: list[Node], *, is_json: bool = False) -> None:
+        self.body, self.is_json = body, is_json
         self.fields: list[Field] = []
         self.loops: list[Loop] = []
         self.switches: list[Switch] = []
@@ -261,7 +263,7 @@ def _subscripts_match(found: Field, reference: Expr) -> bool:
 def _spelling(found: Field) -> Iterator[str]:
     label = found.label
     if label.op == "abs":
-        yield "length"
+        yield from (label.args[0].text, "length")
         return
     yield {"i": "ii", "j": "jj"}.get(label.text, label.text)
     for subscript in label.args:

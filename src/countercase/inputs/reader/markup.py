@@ -56,8 +56,23 @@ _SPELLINGS = {
     **dict.fromkeys(("\\,", "\\;", "\\:", "\\ ", "\\\\", "\u00a0", "\u2009", "\u202f", "\u3000", "\t"), " "),
     **dict.fromkeys(("\\!", "\u200b", "\r", VARIABLE), ""),
     **{"\\" + sign: sign for sign in "{}#%&_*|"},
-    "&lt;": "<", "&gt;": ">", "&amp;": "&", "{,}": ",", "＜": "<", "，": ",", "（": "(", "）": ")", "Σ": "∑",
-    "``": "“", "''": "”", "«": "“", "»": "”", "’": "'", "‘": "'", "︙": "⋮", "ℓ": "l",
+    "&lt;": "<",
+    "&gt;": ">",
+    "&amp;": "&",
+    "{,}": ",",
+    "＜": "<",
+    "，": ",",
+    "（": "(",
+    "）": ")",
+    "Σ": "∑",
+    "``": "“",
+    "''": "”",
+    "«": "“",
+    "»": "”",
+    "’": "'",
+    "‘": "'",
+    "︙": "⋮",
+    "ℓ": "l",
 }
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₘₙ", "0123456789ijkmn")
@@ -76,7 +91,8 @@ def normalise(text: str) -> str:
     text = re.sub(r"\.{3,}|(?<!or )(?<!and )(?<!is )(?<!“)\.\.(?= ?[,<≤+]| ?\w[_})])", "…", text)
     text = re.sub(r"(?<![\w.^{_])\d{1,3}(?:(?:, ?(?=000)|[ ,])\d{3})+(?!\d)", _grouped_digits, text)
     text = re.sub(r"(?<=\S) ?([_^]) (?=[\w{])", r"\1", text)
-    return _quote(_restore_subscripts(text))
+    text = re.sub(r"\b(\w+(?:\[\w\])*)\.length\b", lambda found: f"|{found[1].replace('[0]', '[i]')}|", text)
+    return _quote(_restore_subscripts(text.replace(" == ", " = ")))
 
 
 def _without_commands(text: str) -> str:
@@ -122,6 +138,7 @@ def _restore_subscripts(text: str) -> str:
 
 
 def _quote(text: str) -> str:
+    text = re.sub(r"“([^“”\n]* [≤≥<>=≠] [^“”\n]*)”", r"\1", text)
     text = re.sub(r"[`'\"“]{1,2}(“[^“”\n]*”)['\"”]{1,2}", r"\1", text)
     text = re.sub(r"“['\"]([^“”\n]+)['\"]”", r"“\1”", text)
     text = re.sub(r'"([^"“\n]{1,60})"|(?<![\w)}\u2060])[`\']([^`\'“\n]{1,30})[`\'](?![A-Za-z]{2})', r"“\1\2”", text)

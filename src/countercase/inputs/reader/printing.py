@@ -11,9 +11,15 @@ from countercase.inputs.reader.intervals import Interval, interval
 LARGEST_POWER_BITS = 700_000
 """Enough for 10**200000."""
 _INFIX = {
-    "or": ("or", 1), "and": ("and", 2), "+": ("+", 5), "-": ("-", 5), "×": ("*", 6), "mod": ("%", 6),
+    "or": ("or", 1),
+    "and": ("and", 2),
+    "+": ("+", 5),
+    "-": ("-", 5),
+    "×": ("*", 6),
+    "mod": ("%", 6),
     **{sign: (code, 4) for sign, code in {"<": "<", "≤": "<=", "=": "==", "≠": "!=", "≥": ">=", ">": ">"}.items()},
-    "∈": ("in", 4), "∉": ("not in", 4),
+    "∈": ("in", 4),
+    "∉": ("not in", 4),
 }
 _CALLS = {"min": "min", "max": "max", "abs": "abs", "sum": "sum", "gcd": "math.gcd", "binom": "math.comb"}
 _CALLS |= {"sqrt": "math.sqrt", "floor": "math.floor", "ceil": "math.ceil", "guess": "s.guess", "prime": "is_prime"}
@@ -22,22 +28,21 @@ _CLASSES = ("ascii_letters", "ascii_lowercase", "ascii_uppercase", "digits")
 _KNOWN = {
     *_INFIX,
     *_CALLS,
-    *"number value length index all item members previous cell quoted lengths negate not / ^ tuple when".split(),
+    *["number", "value", "length", "index", "all", "item", "members", "previous", "cell", "quoted", "lengths", "negate", "not", "/", "^", "tuple", "when"],
 }
 
 
 def is_printable(expr: Expr, intervals: Mapping[Expr, Interval]) -> bool:
     """False for what is not bound to fields, and for a power that would take long to work out."""
-    for part in expr.walk():
-        if part.op not in _KNOWN:
-            return False
-        if part.op in ("^", "binom"):
-            base, exponent = (max(map(abs, interval(argument, intervals))) for argument in part.args)
-            if math.inf in (base, exponent) or math.log2(max(base, 2)) * exponent > LARGEST_POWER_BITS * (
-                1 if part.op == "^" else 10
-            ):
-                return False
-    return True
+    return all(
+        part.op in _KNOWN and (part.op not in ("^", "binom") or _is_quick(part, intervals)) for part in expr.walk()
+    )
+
+
+def _is_quick(power: Expr, intervals: Mapping[Expr, Interval]) -> bool:
+    (least, most), exponent = (interval(argument, intervals) for argument in power.args)
+    bits = math.log2(max(-least, most, 2)) * max(-exponent.low, exponent.high)
+    return bits <= LARGEST_POWER_BITS * (1 if power.op == "^" else 10)
 
 
 def python(expr: Expr, above: int = 0, renamed: Mapping[str, str] | None = None) -> str:

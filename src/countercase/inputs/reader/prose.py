@@ -10,8 +10,8 @@ from countercase.inputs.reader.layout import Branch, Field, Loop, Node, Switch, 
 from countercase.inputs.reader.queries import Form
 
 _KINDS = {"int": "int", "real": "real", "text": "text", "characters": "text"}
-_MOVES_ON = frozenset("second third fourth fifth sixth seventh next last following final another".split())
-_CASE_WORDS = frozenset("testcase testcases test case dataset scenario set".split())
+_MOVES_ON = frozenset(["second", "third", "fourth", "fifth", "sixth", "seventh", "next", "last", "following", "final", "another"])
+_CASE_WORDS = frozenset(["testcase", "testcases", "test", "case", "dataset", "scenario", "set"])
 _SPELLED_OUT = 4
 """A row of at most this many unnamed values gets a field for each."""
 
@@ -27,6 +27,8 @@ class _Open:
 
 def read_prose(events: Sequence[Event], forms: Sequence[Form], choices: Choices, allow_spaces: bool) -> list[Node]:
     """With `allow_spaces`, a string may turn out to be a whole line."""
+    if not events and not forms:
+        raise Unreadable
     return _Assembler(events, forms, choices, allow_spaces).assemble()
 
 

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from countercase.inputs.reader.accounting import account_for
+from countercase.inputs.reader.arguments import read_arguments
 from countercase.inputs.reader.blocks import read_blocks
-from countercase.inputs.reader.choices import Choices, readings
+from countercase.inputs.reader.choices import readings
 from countercase.inputs.reader.declarations import scan
 from countercase.inputs.reader.document import Document
 from countercase.inputs.reader.emit import write_spec
@@ -29,47 +31,32 @@ _MOST_TRIALS = 40
 def read_spec(problem: Problem) -> str | None:
     """The source of a spec that accepts every sample, or None if the format cannot be read."""
     samples = [read_data(test.input) for test in problem.samples]
-    document = Document(problem.statement.sections)
     texts = [sample.decode("utf-8-sig", errors="replace") for sample in samples if len(sample) <= LARGEST_SAMPLE]
-    for _, layout in zip(range(_MOST_LAYOUTS), _layouts(document, texts), strict=False):
-        if source := _spec_for(document, layout, samples):
-            return source
-    return None
+    document = Document(problem.statement.sections, problem.parameters)
+    layouts = (
+        readings(lambda _: read_arguments(problem.parameters, texts)) if problem.function else _layouts(document, texts)
+    )
+    sources = (_spec_for(document, layout, samples) for layout in islice(layouts, _MOST_LAYOUTS))
+    return next(filter(None, sources), None)
 
 
 def _layouts(document: Document, samples: list[str]) -> Iterator[Layout]:
-    tags = {line.split()[0] for sample in samples for line in sample.splitlines() if line.split()}
-    tags = {tag for tag in tags if not tag.lstrip("-").isdigit()}
+    """The readings of the format that fit the samples, likeliest first."""
+    starts = {line.split()[0] for sample in samples for line in sample.splitlines() if line.split()}
+    tags = {word for word in starts if not word.lstrip("-").isdigit()}
     forms = find_forms(document.input, tags) or find_forms(document.listed_in_story(), tags)
 
     def fitted(body: list[Node]) -> Layout:
-        last = body[-1] if body else None
-        if (
-            isinstance(last, Loop)
-            and len(body) == 2
-            and re.search(
-                r"test ?cases?|\b(tests|cases|data ?sets)\b", document.texts["input"] + document.texts["story"][-300:]
-            )
-        ):
-            last.cases = True
+        if len(body) == 2 and isinstance(body[1], Loop):
+            body[1].cases = document.mentions_cases
         layout = Layout(body)
         fit(layout, samples)
         return layout
 
-    def drawn(choices: Choices) -> Layout:
-        return fitted(read_blocks(document.blocks, [form.branch() for form in forms], choices))
-
     if document.blocks:
-        yield from readings(drawn)
-    elif document.input:
-        stated = [
-            piece.formula
-            for sentence in [*document.input, *document.constraints]
-            for piece in sentence.pieces
-            if piece.word == "<relations>"
-        ]
-        events = scan(document.input, {name.text for relation in stated if relation for name in relation.names()})
-        yield from readings(lambda choices: fitted(read_prose(events, forms, choices, document.mentions_spaces)))
+        return readings(lambda choices: fitted(read_blocks(document.blocks, forms, choices)))
+    events = scan(document.input, document.constrained)
+    return readings(lambda choices: fitted(read_prose(events, forms, choices, document.mentions_spaces)))
 
 
 def _spec_for(document: Document, layout: Layout, samples: list[bytes]) -> str | None:

@@ -19,13 +19,18 @@ _CLASSES = {
     **dict.fromkeys(("dots", "periods"), "."),
     **dict.fromkeys(("underscores", "underscore"), "_"),
     **dict.fromkeys(("parentheses",), "()"),
-    "ones": "1", "binary": "01", "commas": ",", "hyphens": "-", "asterisks": "*", "question": "?",
+    "ones": "1",
+    "binary": "01",
+    "commas": ",",
+    "hyphens": "-",
+    "asterisks": "*",
+    "question": "?",
     "alphanumeric": string.ascii_letters + string.digits,
 }
 _LETTERS = ("letter", "letters", "alphabet", "alphabets", "alphabetic")
-_QUALIFIERS = frozenset("english latin character characters symbol symbols mark marks decimal only string case".split())
+_QUALIFIERS = frozenset(["english", "latin", "character", "characters", "symbol", "symbols", "mark", "marks", "decimal", "only", "string", "case"])
 _JOINERS = frozenset((",", "and", "or", "/", "either", ":"))
-_BETWEEN = frozenset("of from the a an in".split())
+_BETWEEN = frozenset(["of", "from", "the", "a", "an", "in"])
 _RANGE = re.compile(r"(\w) ?(?:-|…|, ?…,?) ?(\w)")
 
 

@@ -8,7 +8,8 @@ from countercase.inputs.reader.markup import VARIABLE
 FUNCTIONS = frozenset(("min", "max", "gcd", "abs", "sqrt", "floor", "ceil", "len", "length", "binom", "dbinom"))
 _TOKEN = re.compile(
     r"(?P<quoted>“[^“”\n]*”)"
-    r"|(?P<suffix>(?<=\S)(?: ?- ?th|\^\{? ?-?th\}?|-st|-nd|-rd)\b|(?<=[\d\u2060})])(?:th|st|nd|rd)\b|'s\b|(?<=\u2060)s\b)"
+    r"|(?P<suffix>(?<=\S)(?: ?- ?th|\^\{? ?-?th\}?|-st|-nd|-rd)\b"
+    r"|(?<=[\d\u2060})])(?:th|st|nd|rd)\b|'s\b|(?<=\u2060)s\b)"
     r"|(?P<number>\d{1,200}(?:\.\d{1,30})?(?:[eE]-?\d{1,2}\b)?)"
     r"|(?P<word>i\.e\.|e\.g\.|[A-Za-z]+(?:'t\b)?\u2060?)"
     r"|(?P<sign>\S)"
@@ -16,7 +17,7 @@ _TOKEN = re.compile(
 _SHORT_WORDS = "am an as at be by do go he if in is it me my no of oh on or so to up us we"
 _PLAIN_WORDS = f"{_SHORT_WORDS} and are for the all any has but not that then where with when such each also mod here"
 _PLAIN = frozenset(_PLAIN_WORDS.split())
-_AFTER_VARIABLE = frozenset("and or is are of to has in will does contains consists consisting denotes".split())
+_AFTER_VARIABLE = frozenset(["and", "or", "is", "are", "of", "to", "has", "in", "will", "does", "contains", "consists", "consisting", "denotes"])
 _OPERATORS = frozenset("≤≥<>≠=×+∈∉")
 _CONTRACTIONS = {"can't": "cannot", "won't": "not", "doesn't": "not", "don't": "not", "isn't": "not", "aren't": "not"}
 

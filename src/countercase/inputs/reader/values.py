@@ -143,11 +143,11 @@ class ValueWriter:
     def text(self, found: Field) -> list[str]:
         label = quote(found.ident)
         for pattern in self.ledger.take(Pattern, found):
-            regex = quote(pattern.regex)
+            shape = quote(pattern.regex)
             if not pattern.is_stated:
                 self.ledger.notes.append(f"The shape of {found.ident} is taken from the samples.")
-                regex = f's.guess({regex}, ".*")'
-            return [call("pattern", label, regex, "1", "100")]
+                shape = f's.guess({shape}, ".*")'
+            return [call("pattern", label, shape, "1", "100")]
         low, high = map(python, self.limits(found))
         remainders = [
             (Expr("mod", (found.term, number(f.step))), number(f.remainder)) for f in self.ledger.take(Multiple, found)

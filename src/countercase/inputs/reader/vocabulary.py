@@ -64,13 +64,17 @@ PARTS = {
     "cases": "testcase*|test|tests|cases|queries|datasets|sets of input data|input data sets",
     "queries": "query|queries|operation*|event*|request*",
     "total_length": "(sum|total) of $all (length|lengths)|(total|summary|combined|overall) (length|number of $units)",
-    "made_of": "(consist*|composed|made|compris*|contain*|formed|written|using|uses) {only|solely|entirely|up|of|from|with|in} [the following]",
-    "defect": "selfloop*|loop|loops|(multiple|multi|parallel|duplicate*|double|repeated) (edge*|road*)|multiedge*|cycle*",
+    "made_of": (
+        "(consist*|composed|made|compris*|contain*|formed|written|using|uses)"
+        "{only|solely|entirely|up|of|from|with|in} [the following]"
+    ),
+    "defect": "selfloop*|loop*|(multi*|parallel|duplicate*|double|repeated) (edge*|road*)|multiedge*|cycle*",
     "link": (
         "edge*|road*|path|link*|bridge*|flight*|door*|street*|cable*|wire*|connection*|tunnel*|route*|corridor*|"
         "channel*|friendship*|highway*|trail*|railway*|railroad*|pipe*|track*|passage*"
     ),
     "kind": "undirected|directed|weighted|unweighted|simple|connected|acyclic|rooted|bidirectional|,|and",
+    "one_of": "[one of|any of|from] [the following|the set]",
     "case": "lowercase|uppercase|small|capital|english|latin",
     "point": "after [the] [decimal] (point|dot|separator)",
 }

@@ -1,1 +1,1 @@
-"""The phrases that restrict an input, each beside its meaning. A meaning returns whether it made sense of its phrase."""
+"""The phrases that restrict an input, each beside its meaning, which returns whether it made sense of the phrase."""

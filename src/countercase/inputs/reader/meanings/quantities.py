@@ -9,7 +9,7 @@ from countercase.inputs.reader.facts import Alphabet, Condition, Decimals, Multi
 from countercase.inputs.reader.vocabulary import UNITS
 
 _BEFORE_UNIT = frozenset(
-    "and at most least no not more than , <formula> lowercase uppercase english latin small inclusive".split()
+    ["and", "at", "most", "least", "no", "not", "more", "than", ",", "<formula>", "lowercase", "uppercase", "english", "latin", "small", "inclusive"]
 )
 _NOT_NOUNS = ("holds", "across", "units")
 

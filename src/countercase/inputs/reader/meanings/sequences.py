@@ -93,8 +93,10 @@ def some_positive(clause: Clause, *_: object) -> bool:
 RULES: dict[str, Meaning] = {
     "$distinct|no duplicates|no [@gap] (twice|more than once)": distinct,
     "no two [@gap] (same|equal|identical|coincide) [@word]": distinct,
-    "permutation* [of (length|size) @value|of [the] [set|$numbers] (@whole|[from] @value (to|through) @value)]": permutation,
-    "(obtained by (permuting|rearranging)|rearrangement of) @whole|contain* each [of] [$numbers] @whole exactly once": permutation,
+    "permutation* of (length|size) @value": permutation,
+    "permutation* [of [the] [set|$numbers] (@whole|[from] @value (to|through) @value)]": permutation,
+    "(obtained by (permuting|rearranging)|rearrangement of) @whole": permutation,
+    "contain* each [of] [$numbers] @whole exactly once": permutation,
     "[sorted|given|listed] [in] [strictly] $direction [order]": in_order,
     "at least one [of] [@gap] $be (positive|nonzero|not zero|(greater|larger|more) than (zero|@zero))": some_positive,
 }

@@ -162,7 +162,7 @@ def ascii_codes(clause: Clause, *values: object) -> bool:
 RULES: dict[str, Meaning] = {
     "$be not [equal to] @symbol|not (equal|equals) [to] [$units] @symbol": is_not,
     "$made_of @symbols|(string|strings|word|words|sequence) of [only] @symbols|@class": alphabet,
-    "($be|equals|being|each|either) [either|only] [equal to] [one of|any of|from] [the following|the set] @symbols": options,
+    "($be|equals|being|each|either) [either|only] [equal to] [$one_of] @symbols": options,
     "@value (for|if|means) @gap [,] (and|or) @value (for|if|means|otherwise)": flags,
     "(start*|begin*|end*) with [at least one] @symbols": starts,
     "($not (have|contain)|no|without) [any] [extra|unnecessary] leading zero*": no_leading_zeros,
