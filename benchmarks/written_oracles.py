@@ -54,13 +54,16 @@ def spread(rows: Sequence[Row], limit: int) -> list[Row]:
     return [rows[index * len(rows) // limit] for index in range(limit)] if limit < len(rows) else list(rows)
 
 
-def truly_breaks(row: Row, candidate: Program, result: HackResult, referee: Program, runner: Runner) -> bool:
-    """By the corpus's validator, and by an accepted program that the attack never saw."""
+def truly_breaks(row: Row, candidate: Program, result: HackResult, referee: Program, runner: Runner) -> bool | None:
+    """By the corpus's validator and an accepted program that the attack never saw. None if that one fails too."""
     hidden = Arena(Judge(row.problem, runner), references=[referee])
-    return judge_claim(hidden, candidate, Claim(Verdict.WA, "", result.generator), Verdict.WA).broke
+    facts = judge_claim(hidden, candidate, Claim(Verdict.WA, "", result.generator), Verdict.WA)
+    if facts.legal and not facts.broke and hidden.answers([result.input or b""]) == [None]:
+        return None
+    return facts.broke
 
 
-def simulate(row: Row, budget: float, runner: Runner) -> dict[str, tuple[str, bool]]:
+def simulate(row: Row, budget: float, runner: Runner) -> dict[str, tuple[str, bool | None]]:
     """For each setting, the status and whether its input truly breaks the candidate."""
     right, wrong = right_programs(row), wrong_programs(row)
     settings = {
@@ -69,7 +72,7 @@ def simulate(row: Row, budget: float, runner: Runner) -> dict[str, tuple[str, bo
         "wrong candidate, one accepted brute force": (wrong[0], [], StandIn(right[0])),
         "accepted candidate, a wrong and an accepted brute force": (right[1], [], StandIn(wrong[0], right[0])),
     }
-    found: dict[str, tuple[str, bool]] = {}
+    found: dict[str, tuple[str, bool | None]] = {}
     for name, (candidate, references, model) in settings.items():
         result = hack(row.public, candidate, ref=references, model=model, budget=budget, runner=runner)
         found[name] = result.status, truly_breaks(row, candidate, result, right[2], runner)
@@ -89,14 +92,15 @@ def main() -> None:
     with Runner() as runner:
         for row in rows:
             found = simulate(row, arguments.budget, runner)
-            print(row.id, *(f"{status}/{'true' if true else '-'}" for status, true in found.values()), flush=True)
+            print(row.id, *(f"{status}/{true}" for status, true in found.values()), flush=True)
             for name, (status, true) in found.items():
                 broken = status == "broken"
                 counts.setdefault(name, Counter()).update(
-                    hacked=int(true),
-                    hacked_and_called_broken=int(true and broken),
-                    falsely_broken=int(broken and not true),
-                    falsely_suspect=int(status == "suspect" and not true),
+                    hacked=int(true is True),
+                    hacked_and_called_broken=int(true is True and broken),
+                    falsely_broken=int(broken and true is False),
+                    falsely_suspect=int(status == "suspect" and true is False),
+                    undecided=int(true is None),
                 )
     print(json.dumps({"simulation": True, "programs": len(rows), "counts": counts}, indent=2))
 
