@@ -18,15 +18,16 @@ from countercase.inputs.reader.meanings.grammar import Turn, restrictions
 from countercase.inputs.reader.passage import Passage
 from countercase.inputs.reader.phrases import Match
 from countercase.inputs.reader.sentences import Sentence
+from countercase.inputs.reader.tokens import word_set
 from countercase.inputs.reader.vocabulary import CONDITIONAL, EXPLAINS, FILLERS, PERMISSIVE, RESTRICTIVE
 
-_ASKS = frozenset(
-    ["find", "determine", "print", "output", "calculate", "compute", "count", "choose", "select", "whether", "check", "?", "call", "called", "want", "wants"]
+_ASKS = word_set(
+    "find determine print output calculate compute count choose select whether check ? call called want wants"
 )
 _SUSPENDS = CONDITIONAL | {"no", "not", "or", "least", "some"}
 _LEADS_TO_RELATION = ("if", "when", "whenever", "then", "either", "⇒")
 _WISHES = frozenset(("need", "needs", "should", "task", "must", "how"))
-_CONDITIONS = frozenset(["most", "least", "distinct", "sorted", "increasing", "decreasing", "convex", "regular", "correct"])
+_CONDITIONS = word_set("most least distinct sorted increasing decreasing convex regular correct")
 _PRONOUNS = ("it", "they", "them", "its", "their")
 
 
@@ -208,7 +209,7 @@ class _Accountant:
         if word in EXPLAINS and not clause.strict and not sentence.pieces[clause.start].depth:
             clause.explaining, clause.linked = True, False
         clause.linked &= word in FILLERS or word == "either"
-        passage.leftovers.append((word, clause.explaining))
+        passage.leftovers.append((word, clause.explaining or (passage.suspended and word != "must")))
         passage.suspended |= word in (_SUSPENDS if clause.strict else CONDITIONAL)
 
     def close(self, passage: Passage) -> None:

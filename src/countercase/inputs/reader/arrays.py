@@ -30,7 +30,7 @@ class ArrayWriter:
 
     def write(self, later: list[Condition]) -> str | None:
         """Takes from `later` the conditions on the whole loop that the call enforces."""
-        if self.ledger.facts(Pattern, self.field) or self.values.options(self.field):
+        if self.field.padding or self.ledger.facts(Pattern, self.field) or self.values.options(self.field):
             return None
         if self.field.kind == "text":
             return self.grid()

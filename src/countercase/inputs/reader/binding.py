@@ -46,13 +46,11 @@ class Binder:
 
     def is_quantifier(self, relation: Expr, indices: set[Expr]) -> bool:
         """Whether it only gives the range of an index, as `1 ≤ i ≤ n` and `1 ≤ j ≤ k_i` do."""
-        declared = {found.label for found in self.layout.fields}
-        free = (indices | {name("i"), name("j")}) - declared - set(self.aliases)
-        *inner, last = (side.names() for side in relation.args)
-        names = [found for side in inner for found in side]
-        if any(found.args for found in names):
+        free = (indices | {name("i"), name("j")}) - {found.label for found in self.layout.fields} - set(self.aliases)
+        *inner, last = relation.args
+        if any(found.args for side in inner for found in side.names()):
             return False
-        return bool(free & set(names)) or (bool(free & set(last)) and not any(found.args for found in last))
+        return any(item in free for side in inner for item in side.args) or set(last.args) <= free
 
     def simplify(self, expr: Expr) -> Expr:
         """Spells out aliases, products written as one word, and enumerations with dots."""

@@ -97,9 +97,13 @@ class Clause:
         """The texts that the phrase is about."""
         named = [found for found in self.fields() if found.kind == "text"]
         words = self.sentence.words[: self.end]
-        is_general = bool({"all", "both", "each"} & set(words) and {"strings", "lines", "words"} & set(words))
+        is_general = bool({"strings", "lines", "words", "numbers"} & set(words))
         is_declaring = any(found.origin[0] == self.place[0] for found in self.layout.fields)
-        if is_general and not is_declaring and all(item.text.startswith("@") for item in self.subject):
+        if (
+            is_general
+            and not is_declaring
+            and all(found.text[0] == "@" for item in self.subject for found in item.names())
+        ):
             return self.declared("text")
         return named or self.latest("text")
 

@@ -55,6 +55,8 @@ class Declaration:
     plural: bool = False
     likely: bool = True
     names: list[Expr] = field(default_factory=list)
+    is_closed: bool = False
+    """Whether the statement has moved on to another line."""
 
     @property
     def is_open_ended(self) -> bool:
@@ -62,7 +64,7 @@ class Declaration:
 
     @property
     def wants_name(self) -> bool:
-        if any(found.op == "list" for found in self.names):
+        if self.is_closed or any(found.op == "list" for found in self.names):
             return False
         if self.count and self.count.op == "number" and self.kind != "characters":
             return len(self.names) < self.count.value * self.width
@@ -134,6 +136,7 @@ class _Scanner:
         tags = {_captured(match, str) for match in matches if match and match.meaning == "type"}
         if len(tags) == 1:
             self.events.append(Marker("type", (sentence.order, -1), [], tag=tags.pop()))
+            self.release_names(sentence, 0, keep_last=False)
 
     def marker(self, sentence: Sentence, position: int, match: Match[str]) -> int:
         words, kind = sentence.words[position : match.end], match.meaning
@@ -146,6 +149,8 @@ class _Scanner:
         promises = any(word.startswith(_LISTS) for word in sentence.words[match.end - 1 : match.end + 6])
         self.listing = kind != "each thing" or promises or self.is_owed
         self.events.append(Marker(kind, (sentence.order, position), words, _captured(match, Expr), promises))
+        if self.last and kind in ("line", "lines") and {"next", "following", "last", "second", "third"} & set(words):
+            self.last.is_closed = True
         if promises or kind in ("lines", "each", "each thing"):
             self.release_names(sentence, match.end)
         if kind.startswith(("line", "block")):
@@ -154,7 +159,7 @@ class _Scanner:
             self.declare(Declaration("characters", (sentence.order, match.end), width, plural=True))
         return match.end - (kind == "each thing")
 
-    def release_names(self, sentence: Sentence, start: int) -> None:
+    def release_names(self, sentence: Sentence, start: int, *, keep_last: bool = True) -> None:
         """A name that a later line bounds afresh is a new value."""
         chains = [
             chain
@@ -164,7 +169,9 @@ class _Scanner:
         ]
         bounded = {item for chain in chains for side in chain.args[1:-1] for item in side.args}
         if self.last and not self.last.wants_name:
-            self.declared = [found for found in self.declared if found not in bounded or found in self.last.names]
+            self.declared = [
+                found for found in self.declared if found not in bounded or (keep_last and found in self.last.names)
+            ]
 
     def noun(self, sentence: Sentence, position: int, match: Match[str]) -> int:
         words, count = sentence.words[position : match.end], _captured(match, Expr)
@@ -179,11 +186,11 @@ class _Scanner:
         width = _captured(match, int) or 1
         if width > 1 and count in (None, ONE):
             count, width = number(width), 1
-        plural = words[-1].endswith("s") or "of" in words
+        plural = any(word.endswith("s") for word in words) or "of" in words
         self.declare(Declaration(match.meaning, (sentence.order, position), count, width, plural, likely))
         self.beside_noun = True
         for at in range(position, match.end):
-            if (formula := sentence.formula(at)) and formula != count:
+            if (formula := sentence.formula(at)) and formula != count and formula.op != "relations":
                 self.offer(formula, is_listed=True)
             elif likely and (sentence.word(at) == "exactly" or next(count_at(sentence, at), None)):
                 sentence.used.add(at)

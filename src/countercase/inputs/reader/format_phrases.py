@@ -30,7 +30,7 @@ _PARTS = {
     "text": "string|strings|word|words|name|names|bracket sequence",
     "characters": "character|characters|letter|letters|digit|digits|symbol|symbols|chars",
     "many": "(sequence|list|array|set|permutation|row) [@formula] [consisting] of",
-    "amount": "[exactly] [$many] [@count] {$adjective} [@tuples of {$adjective}]",
+    "amount": "[exactly] [$many] [@count [LEFT <relations> RIGHT]] {$adjective} [@tuples of {$adjective}]",
 }
 _RULES = {
     "[the] $which $line": "line",
@@ -43,7 +43,7 @@ _RULES = {
     "$each $case": "each case",
     "if @equals|if [the] [@word] (type|it|@formula) (is|equals) [equal to] @tag|type @tag|@tag type": "type",
     "input [file|data] $verb|you are given|followed by|continues with|follow|follows|then|next|finally": "more",
-    "$amount ($integers)": "int",
+    "$amount ($integers) [more] [in the line]": "int",
     "$amount ($reals)": "real",
     "$amount ($numbers)|@count {$adjective} @word (numbers|indices)": "number",
     "$amount ($text)|(a|an|one) {$adjective} @word string": "text",

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-_VAGUE = frozenset(["at", "least", "most", "exactly", "one", "two", "three", "cell", "cells", "square", "squares", "that", "which", "is", "are", "already"])
+from countercase.inputs.reader.tokens import word_set
+
+_VAGUE = word_set("at least most exactly one two three cell cells square squares that which is are already")
 
 
 def symbol_for(words: Iterable[str], symbols: set[str], story: str) -> str | None:

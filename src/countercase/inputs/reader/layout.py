@@ -58,6 +58,8 @@ class Field:
     whole_line: bool = False
     ends_line: bool = False
     is_called_number: bool = False
+    padding: int = 0
+    """The width of an integer that is written with leading zeros."""
     ident: str = ""
     scope: "Scope" = ()
     seen: list[str] = field(default_factory=list)
@@ -176,7 +178,7 @@ class Layout:
     def fresh(self, wish: str) -> str:
         """An unused Python identifier, made only of ASCII letters, digits and underscores."""
         stem = re.sub("[^A-Za-z0-9]+", "_", wish).strip("_")[:24]
-        stem = {"s": "text"}.get(stem, stem) if stem[:1].isalpha() else "x"
+        stem = {"s": "S"}.get(stem, stem) if stem[:1].isalpha() else "x"
         ident = next(
             word for n in range(len(self._taken) + 1) if (word := f"{stem}{n + 1 if n else ''}") not in self._taken
         )

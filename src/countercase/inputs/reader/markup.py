@@ -56,6 +56,8 @@ _SPELLINGS = {
     **dict.fromkeys(("\\,", "\\;", "\\:", "\\ ", "\\\\", "\u00a0", "\u2009", "\u202f", "\u3000", "\t"), " "),
     **dict.fromkeys(("\\!", "\u200b", "\r", VARIABLE), ""),
     **{"\\" + sign: sign for sign in "{}#%&_*|"},
+    "and/or": "or",
+    "．": ".",
     "&lt;": "<",
     "&gt;": ">",
     "&amp;": "&",

@@ -47,11 +47,28 @@ class Passage:
         if other and other.op == "number" and relation.text == "=":
             clause.end += 2
             relation = relation._replace(args=(relation.args[0], Expr("list", (*relation.args[1].args, other))))
-        facts = list(binder.relation(relation))
+        facts = [fact for case in self.at_extremes(relation) for fact in binder.relation(case)]
         if other and other.op == "relations":
             clause.end += 2
             return _either(facts, [fact for chain in other.args for fact in binder.relation(chain)], clause.layout)
         return facts
+
+    def at_extremes(self, relation: Expr) -> list[Expr]:
+        """What is linear in `i` holds "for all 0 ≤ i ≤ t" if it holds at both ends."""
+        index, sentence = name("i"), self.clause.sentence
+        chains = [
+            chain
+            for piece in sentence.pieces
+            if piece.word == "<relations>" and piece.formula
+            for chain in piece.formula.args
+        ]
+        ranges = [chain for chain in chains if chain.text == "≤≤" and chain.args[1].args == (index,)]
+        is_linear = relation.names().count(index) == 1 and all(
+            part.op not in ("^", "/", "abs", "mod") for part in relation.walk()
+        )
+        if len(ranges) != 1 or not is_linear or index in sentence.indices() or "≠" in relation.text:
+            return [relation]
+        return [relation.replace({index: end.args[0]}.get) for end in ranges[0].args[::2]]
 
     def state(self, relation: Expr, facts: list[Fact | None], is_bound: bool) -> None:
         strict, is_equation = self.clause.strict, relation.text == "=" and len(facts) == 1

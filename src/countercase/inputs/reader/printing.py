@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from countercase.inputs.reader.expression import Expr
 from countercase.inputs.reader.intervals import Interval, interval
+from countercase.inputs.reader.tokens import word_set
 
 LARGEST_POWER_BITS = 700_000
 """Enough for 10**200000."""
@@ -28,7 +29,7 @@ _CLASSES = ("ascii_letters", "ascii_lowercase", "ascii_uppercase", "digits")
 _KNOWN = {
     *_INFIX,
     *_CALLS,
-    *["number", "value", "length", "index", "all", "item", "members", "previous", "cell", "quoted", "lengths", "negate", "not", "/", "^", "tuple", "when"],
+    *word_set("number value length index all item members previous cell quoted lengths negate not / ^ tuple when"),
 }
 
 
@@ -131,7 +132,7 @@ def _number(value: Fraction) -> tuple[str, int]:
         return f"Fraction({value.numerator}, {value.denominator})", _ATOM
     size = abs(value.numerator)
     sign = "-" if value < 0 else ""
-    for offset in (0, 1, -1, 2, -2, 7, 9) if size > 5000 else ():
+    for offset in (0, 1, -1, 2, -2, 7, 9) if size >= 9999 else ():
         digits = str(size - offset)
         head, zeros = digits.rstrip("0"), len(digits) - len(digits.rstrip("0"))
         if len(head) == 1:

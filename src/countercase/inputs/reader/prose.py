@@ -1,17 +1,18 @@
 """Assembles the markers and declarations of a prose format into a layout. What the words leave open is a choice."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from countercase.inputs.reader.choices import Choices
 from countercase.inputs.reader.declarations import Declaration, Event, Marker
 from countercase.inputs.reader.expression import ONE, Expr, minus, name, number, plus
 from countercase.inputs.reader.layout import Branch, Field, Loop, Node, Switch, Unreadable, as_row_of_characters
 from countercase.inputs.reader.queries import Form
+from countercase.inputs.reader.tokens import word_set
 
 _KINDS = {"int": "int", "real": "real", "text": "text", "characters": "text"}
-_MOVES_ON = frozenset(["second", "third", "fourth", "fifth", "sixth", "seventh", "next", "last", "following", "final", "another"])
-_CASE_WORDS = frozenset(["testcase", "testcases", "test", "case", "dataset", "scenario", "set"])
+_MOVES_ON = word_set("second third fourth fifth sixth seventh next last following final another")
+_CASE_WORDS = word_set("testcase testcases test case dataset scenario set")
 _SPELLED_OUT = 4
 """A row of at most this many unnamed values gets a field for each."""
 
@@ -175,6 +176,10 @@ class _Assembler:
         found = [node for body in bodies for node in body if isinstance(node, Field) and node.kind in ("", "int")]
         return [node.label for node in reversed(found)][:4]
 
+    def letters(self) -> set[str]:
+        bodies = [self.top, *(entry.loop.body for entry in self.open)]
+        return {node.label.text for body in bodies for node in body if isinstance(node, Field)}
+
     def likely_counts(self) -> list[Expr]:
         spare = self.spare_counts()
         return [*spare, *(label for label in self.scalars() if label not in spare)]
@@ -187,9 +192,14 @@ class _Assembler:
         self.open.append(_Open(loop, is_block, marker))
 
     def close(self) -> None:
-        if not self.open[-1].loop.body:
+        loop = self.open[-1].loop
+        if not loop.body:
             self.body.extend(self.nodes(Declaration("", self.open[-1].marker.origin)))
         self.open.pop()
+        # Two strings get a field each, so that one can be compared with the other.
+        if loop.count == number(2) and len(loop.body) == len(loop.fields) == 1 and not loop.fields[0].label.args:
+            first = replace(loop.fields[0], ends_line=True)
+            self.body[-1:] = [first, replace(first, seen=[])]
 
     def nodes(self, declaration: Declaration) -> list[Node]:
         count, names = declaration.count, declaration.names
@@ -236,8 +246,6 @@ class _Assembler:
         counts = [plus(minus(tail.args[axis], head.args[axis]), 1)]
         if declaration.count and declaration.count not in counts and len(declaration.names) == 1:
             counts.insert(0, declaration.count)
-        if declaration.kind == "characters" and counts[0].op == "name" and counts[0] not in self.scalars():
-            return Field(name(head.text), "text", declaration.origin, length_name=counts[0])
         element = head._replace(args=(*head.args[:axis], name("#"), *head.args[axis + 1 :]))
         return self.array(
             declaration, [element], self.choices.pick(("length", declaration.origin), counts), head.args[axis]
@@ -252,6 +260,8 @@ class _Assembler:
         return found
 
     def array(self, declaration: Declaration, labels: list[Expr], count: Expr, first: Expr) -> Node:
+        if declaration.kind == "characters" and count.op == "name" and count.text not in self.letters():
+            return Field(name(labels[0].text), "text", declaration.origin, length_name=count)
         labels = [label if label.args else label._replace(args=(name("#"),)) for label in labels]
         is_text = declaration.kind == "characters"
         body: list[Node] = [Field(label, _KINDS.get(declaration.kind, ""), declaration.origin) for label in labels]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from countercase.inputs.reader.expression import DOTS
 from countercase.inputs.reader.sentences import Sentence
+from countercase.inputs.reader.tokens import word_set
 
 _CASES = {
     **dict.fromkeys(("lowercase", "lower", "small"), string.ascii_lowercase),
@@ -28,7 +29,7 @@ _CLASSES = {
     "alphanumeric": string.ascii_letters + string.digits,
 }
 _LETTERS = ("letter", "letters", "alphabet", "alphabets", "alphabetic")
-_QUALIFIERS = frozenset(["english", "latin", "character", "characters", "symbol", "symbols", "mark", "marks", "decimal", "only", "string", "case"])
+_QUALIFIERS = word_set("english latin character characters symbol symbols mark marks decimal only string case")
 _JOINERS = frozenset((",", "and", "or", "/", "either", ":"))
 _BETWEEN = frozenset(["of", "from", "the", "a", "an", "in"])
 _RANGE = re.compile(r"(\w) ?(?:-|…|, ?…,?) ?(\w)")

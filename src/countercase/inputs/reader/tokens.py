@@ -5,6 +5,11 @@ from typing import NamedTuple
 
 from countercase.inputs.reader.markup import VARIABLE
 
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 FUNCTIONS = frozenset(("min", "max", "gcd", "abs", "sqrt", "floor", "ceil", "len", "length", "binom", "dbinom"))
 _TOKEN = re.compile(
     r"(?P<quoted>“[^“”\n]*”)"
@@ -17,7 +22,7 @@ _TOKEN = re.compile(
 _SHORT_WORDS = "am an as at be by do go he if in is it me my no of oh on or so to up us we"
 _PLAIN_WORDS = f"{_SHORT_WORDS} and are for the all any has but not that then where with when such each also mod here"
 _PLAIN = frozenset(_PLAIN_WORDS.split())
-_AFTER_VARIABLE = frozenset(["and", "or", "is", "are", "of", "to", "has", "in", "will", "does", "contains", "consists", "consisting", "denotes"])
+_AFTER_VARIABLE = word_set("and or is are of to has in will does contains consists consisting denotes")
 _OPERATORS = frozenset("≤≥<>≠=×+∈∉")
 _CONTRACTIONS = {"can't": "cannot", "won't": "not", "doesn't": "not", "don't": "not", "isn't": "not", "aren't": "not"}
 

@@ -59,7 +59,8 @@ class ValueWriter:
             first = call("size", quote(found.ident), *limits, step=self.step(found), total=self.total(found))
         else:
             limits, checks = self.integer_range(found), []
-            first = call("int", quote(found.ident), *limits, step=self.step(found), where=self.where(found))
+            step, where, digits = self.step(found), self.where(found), str(found.padding or "")
+            first = call("int", quote(found.ident), *limits, step=step, where=where, digits=digits)
         for total in self.ledger.facts(Total):
             is_option = total.amount == found.term and first.startswith(("s.size", "s.string"))
             if self.layout.owner(total.amount) is found and not is_option:

@@ -6,47 +6,43 @@ from countercase.inputs.reader.expression import Expr
 from countercase.inputs.reader.phrases import Slot, any_word
 from countercase.inputs.reader.sentences import ORDINALS, Sentence
 from countercase.inputs.reader.symbols import Symbols, read_symbols
+from countercase.inputs.reader.tokens import word_set
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-FILLERS = _words(
+FILLERS = word_set(
     """a an the all each every any both this these those its their it they them is are be will shall and of in on for to
     that which given input data there has have having with as also here always inclusive inclusively respectively holds
     hold satisfy satisfies satisfying such where , . : ; ( ) — - 's <th> additionally moreover furthermore besides note
     please true condition conditions following constraints constraint properties form forms represents represent
     contains contain containing consists consisting only must test tests testcase case met other described above does
     do long initial initially provided space spaces separated by single one undirected weighted bidirectional sheets
-    unweighted rooted possibly mentioned itself themselves file you we can see sequence array matrix grid lie lies"""
+    unweighted rooted possibly mentioned itself themselves file you we can see possess possesses sequence array matrix grid lie lies"""
 )
 """Words that add nothing to a restriction. Any other word that no phrase takes means that it was not understood."""
-GRAPH_WORDS = _words(
+GRAPH_WORDS = word_set(
     """graph graphs tree edge edges vertex vertices node nodes road roads city cities valid correct directed using along
     pair pairs between from possible another network structure describe describes describing moving via corresponds
     through directly indirectly way ways two town towns <formula> set edges"""
 )
 """Filler in a sentence that says what kind of graph is given."""
-RESTRICTIVE_ANYWHERE = _words(
+RESTRICTIVE_ANYWHERE = word_set(
     """distinct different sorted increasing decreasing ascending descending nondecreasing nonincreasing permutation
     convex valid correct regular balanced chronological clockwise counterclockwise"""
 )
 """Words that make a sentence of the input section a restriction, even in the explanation of a value."""
-RESTRICTIVE = RESTRICTIVE_ANYWHERE | _words(
+RESTRICTIVE = RESTRICTIVE_ANYWHERE | word_set(
     """must never cannot no none neither nor not exactly least most always unique connected prime divisible multiple
     exceed exceeds exceeding coprime palindrome odd even greater less smaller larger twice once acyclic simple strictly
     consistent alphabetical lexicographical randomly random"""
 )
 """Words that do so outside explanations."""
-EXPLAINS = _words(
+EXPLAINS = word_set(
     """— - denoting denotes denote meaning means mean indicating indicates representing describing giving stands
     specifying corresponding"""
 )
-CONDITIONAL = _words("if when whenever unless otherwise exists exist iff")
-PERMISSIVE = _words("may might can could necessarily allowed")
-UNITS = _words("character characters letter letters symbols symbol digits digit chars")
-POINTS = _words("points positions locations cells coordinates")
+CONDITIONAL = word_set("if when whenever unless otherwise exists exist iff")
+PERMISSIVE = word_set("may might can could necessarily allowed")
+UNITS = word_set("character characters letter letters symbols symbol digits digit chars")
+POINTS = word_set("points positions locations cells coordinates")
 
 PARTS = {
     "all": "{all|the|each|every|any|of|these|those|this|given|input|its|their}",
@@ -57,8 +53,8 @@ PARTS = {
     "not": "[do|does|will|shall|must|can] (not|never) [be]|cannot [be]|no",
     "greater": "more|greater|larger|longer|bigger|higher",
     "less": "less|smaller|shorter|fewer|lower",
-    "upper": "at most|$not (exceed*|$greater than)|up to|$less [than] or equal [to]|[a] maximum of",
-    "lower": "at least|$not $less than|$greater [than] or equal [to]",
+    "upper": "at most|$not (exceed*|$greater (than|that))|up to|$less [than] or equal [to]|[a] maximum of",
+    "lower": "at least|$not $less (than|that)|$greater [than] or equal [to]",
     "distinct": "[all] [pairwise|mutually] (distinct|different|unique) [from (each other|one another)]",
     "direction": "increasing|decreasing|ascending|descending|nondecreasing|nonincreasing|nondescending",
     "cases": "testcase*|test|tests|cases|queries|datasets|sets of input data|input data sets",
@@ -78,8 +74,8 @@ PARTS = {
     "case": "lowercase|uppercase|small|capital|english|latin",
     "point": "after [the] [decimal] (point|dot|separator)",
 }
-_IN_NO_GAP = RESTRICTIVE | CONDITIONAL | _words("<relations> and ; , . but without only")
-_IN_GAPS = _words("distinct different")
+_IN_NO_GAP = RESTRICTIVE | CONDITIONAL | word_set("<relations> and ; , . but without only")
+_IN_GAPS = word_set("distinct different")
 _LONGEST_GAP = 9
 
 

@@ -31,6 +31,7 @@ _TURNS = {
     "not [@gap] (necessarily|guaranteed)": Turn.REMARK,
     "(may|might) (not|contain no|have no)|not have (to|any other)|no other (constraints|conditions)": Turn.REMARK,
     "[the] [optimal] answer is always [an] integer|always exists": Turn.IDLE,
+    "not (contain|consist of|consist|have) [any] (extra|unnecessary|leading|trailing) [or trailing] spaces": Turn.IDLE,
     "different from|(length|size) of [the] permutation": Turn.IDLE,
     "(the|a) number of ($distinct|even|odd|prime|connected|correct|valid)": Turn.IDLE,
     "[with|have|contain] leading zero*|not separated|no spaces|multiple ($cases|lines|$queries)": Turn.IDLE,

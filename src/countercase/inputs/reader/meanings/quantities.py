@@ -6,10 +6,11 @@ from functools import partial
 from countercase.inputs.reader.clause import Clause, Meaning, length
 from countercase.inputs.reader.expression import ZERO, Expr, minus, number, plus
 from countercase.inputs.reader.facts import Alphabet, Condition, Decimals, Multiple, Options
+from countercase.inputs.reader.tokens import word_set
 from countercase.inputs.reader.vocabulary import UNITS
 
-_BEFORE_UNIT = frozenset(
-    ["and", "at", "most", "least", "no", "not", "more", "than", ",", "<formula>", "lowercase", "uppercase", "english", "latin", "small", "inclusive"]
+_BEFORE_UNIT = word_set(
+    "and at most least no not more than , <formula> lowercase uppercase english latin small inclusive"
 )
 _NOT_NOUNS = ("holds", "across", "units")
 
@@ -32,6 +33,15 @@ def _measured(clause: Clause) -> list[Expr]:
 
 def bound(sign: str, clause: Clause, value: Expr) -> bool:
     return clause.compare(_measured(clause), sign, value)
+
+
+def exceeds(clause: Clause, value: Expr) -> bool:
+    return bound("≤" if "neither" in clause.sentence.words else ">", clause, value)
+
+
+def neither(clause: Clause) -> bool:
+    """Part of "neither the sum of n nor the sum of m exceeds", which `exceeds` reads."""
+    return clause.after(2) == ["the", "sum"] and "exceeds" in clause.sentence.words
 
 
 def exactly(clause: Clause, value: Expr) -> bool:
@@ -126,6 +136,10 @@ def multiple(clause: Clause, step: Expr, remainder: int = 0) -> bool:
     return clause.compare([Expr("mod", (item, step)) for item in clause.subject], "=", number(remainder))
 
 
+def not_multiple(clause: Clause, step: Expr) -> bool:
+    return clause.linked and clause.compare([Expr("mod", (item, step)) for item in clause.subject], "≠", ZERO)
+
+
 def prime(clause: Clause) -> bool:
     fields = [found for found in clause.fields() if found.kind == "int"]
     return "not" not in clause.before(2) and clause.say(Condition(Expr("prime", (found.value,))) for found in fields)
@@ -174,7 +188,10 @@ RULES: dict[str, Meaning] = {
     "$upper @value": partial(bound, "≤"),
     "$lower @value": partial(bound, "≥"),
     "[strictly] (less|smaller|fewer|shorter) than @value": partial(bound, "<"),
-    "[strictly] (greater|more|larger|longer|bigger) than @value|exceeds @value": partial(bound, ">"),
+    "[strictly] (greater|more|larger|longer|bigger) than @value": partial(bound, ">"),
+    "exceeds @value": exceeds,
+    "neither|nor": neither,
+    "not (divisible by|[a] multiple of) @value": not_multiple,
     "not equal [to] @value|differ* from @value": partial(bound, "≠"),
     "(between|from|range* [from|between|of]) @value (and|to|through|up to|till) @value": between,
     "(in|within|from|belongs to) [the] [range|interval|segment] @range": lambda clause, ends: between(clause, *ends),

@@ -39,6 +39,8 @@ def text(clause: Clause) -> bool:
 
 
 def characters(clause: Clause) -> bool:
+    if clause.words == ["digits"] and clause.start - 1 in clause.sentence.used:
+        return False
     return (clause.linked and clause.part is not None) or clause.about(clause.texts(), "all")
 
 
@@ -46,12 +48,20 @@ def rows(clause: Clause) -> bool:
     """Points, pairs or segments: the leading values of the latest rows, taken together."""
     loops = list(dict.fromkeys(found.loop for found in clause.declared("int", "real") if found.loop))
     loops = [loop for loop in loops if len(loop.fields) > 1]
+    if not loops and "points" in clause.words:
+        return _separate_points(clause)
     if not loops or (clause.linked and (clause.follows_copula() or clause.before(1) == ["of"])):
         return bool(loops)
     fields = loops[-1 if clause.sentence.section == "input" else 0].fields
     axes = [found for found in fields if found.label.text.lower() in ("x", "y", "z")]
     chosen = axes if POINTS & set(clause.words) and 1 < len(axes) < 4 else fields[:2]
     return clause.about([Expr("tuple", tuple(map(pointer, chosen)))])
+
+
+def _separate_points(clause: Clause) -> bool:
+    xs, ys = ([found for found in clause.declared("int", "real") if found.label.text.lower() == axis] for axis in "xy")
+    points = [Expr("tuple", (pointer(x), pointer(y))) for x, y in zip(xs, ys, strict=False)]
+    return len(xs) == len(ys) > 1 and clause.about(points)
 
 
 def length_of(clause: Clause, named: list[Expr] | None = None) -> bool:
@@ -65,7 +75,7 @@ def length_of(clause: Clause, named: list[Expr] | None = None) -> bool:
 
 
 def sum_of(clause: Clause, named: list[Expr] | None = None) -> bool:
-    earlier = [item for item in clause.subject if item.op == "sum" and clause.linked and "and" in clause.before(2)]
+    earlier = [item for item in clause.subject if item.op == "sum" and {"and", "nor", ","} & set(clause.before(2))]
     if not (things(clause, named) if named else clause.words[-1].endswith("s") and clause.about(clause.latest("int"))):
         return False
     if len(clause.subject) > 1 and not any(found.loops for found in clause.fields()):
@@ -113,7 +123,7 @@ RULES: dict[str, Meaning] = {
     "$text": text,
     "$units|cell|cells|square|squares": characters,
     "points|pairs|positions|locations|segments|intervals|tuples|edges|[given|all] coordinates are": rows,
-    "[the] (length|lengths) of $all [$text] [@things]|[the] [$text ['s]] (length|lengths)": length_of,
+    "[the] (length|lengths) of $all [$text|number|numbers] [@things]|[the] [$text ['s]] (length|lengths)": length_of,
     "[the] number of $units in $all [$text] [@things]": length_of,
     "[the] [total] (sum|total) [value] of $all [$numbers [of]] $all [@things]": sum_of,
     "[the] $total_length [of|in] $all [$text] [in] [@things]": sum_of_lengths,

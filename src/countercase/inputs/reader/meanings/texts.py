@@ -53,6 +53,8 @@ def options(clause: Clause, symbols: Symbols) -> bool:
 
 
 def _single_option(clause: Clause, literal: str) -> bool:
+    if {"can", "may"} & set(clause.before(1)):
+        return False
     if len(literal) == 1 and _part(clause) in ("first", "last"):
         return clause.say(Alphabet(found, literal, _part(clause)) for found in clause.texts())
     value = clause.sentence.amount(clause.end - 1) or Expr("quoted", text=literal)
