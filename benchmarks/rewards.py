@@ -6,7 +6,6 @@ generator of its own. Neither side's time includes compiling, and the peer has n
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -23,8 +22,8 @@ from countercase.rl.environment import Environment, Recipe
 
 IN_FLIGHT = 256
 PROBLEMS = 10
-# Outside the virtual environment, whose start-up hooks would slow the peer.
-PYTHON = [os.path.realpath(sys.executable), "-I"]
+# Without `site`: the start-up hooks of installed packages would slow the peer several times over.
+PYTHON = [sys.executable, "-I", "-S"]
 
 VALIDATOR = """import sys
 lines = sys.stdin.read().split("\\n")
@@ -144,7 +143,7 @@ def measure(language, folder, runner, rounds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=3)
     rounds = parser.parse_args().rounds
     print("programs  countercase  subprocess.run   ratio")
     with Runner() as runner:
