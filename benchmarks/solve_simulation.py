@@ -33,6 +33,7 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import islice, takewhile
 from math import inf
+from weakref import WeakKeyDictionary
 
 from countercase.attack.explorer import Explorer
 from countercase.commands.solve import solve
@@ -91,11 +92,15 @@ class RememberingRunner(Runner):
 
 def end_attacks_after(inputs):
     """Counting inputs in place of seconds gives the engine the same effort on a busy machine as on an idle one."""
-    whole = Explorer.next_batch
+    whole, handed = Explorer.next_batch, WeakKeyDictionary()
 
-    def next_batch(explorer):
-        batch = whole(explorer) if explorer.counts.total() < inputs else None
-        return batch and replace(batch, cases=batch.cases[:: 1 + len(batch.cases) // BATCH])
+    def next_batch(explorer, *arguments):
+        batch = whole(explorer, *arguments) if handed.setdefault(explorer, 0) < inputs else None
+        if batch is None:
+            return None
+        thinned = batch.cases[:: 1 + len(batch.cases) // BATCH]
+        handed[explorer] += len(thinned)
+        return replace(batch, cases=thinned)
 
     Explorer.next_batch = next_batch
 

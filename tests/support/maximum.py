@@ -1,6 +1,7 @@
 """One small problem, programs for it, and a scripted model that plays each role in solving and repairing it."""
 
 import json
+from collections import Counter
 from itertools import chain, repeat
 
 from support.scripted import ScriptedModel, calling, fenced, text_of
@@ -53,8 +54,14 @@ _PHRASES = {
 
 def shorten_attacks(monkeypatch):
     """End each attack after a count of inputs, so that no test depends on how busy the machine is."""
-    whole = Explorer.next_batch
-    monkeypatch.setattr(Explorer, "next_batch", lambda self: whole(self) if self.counts.total() < 40 else None)
+    whole, handed = Explorer.next_batch, Counter()
+
+    def next_batch(explorer, *arguments):
+        batch = whole(explorer, *arguments) if handed[explorer] < 40 else None
+        handed[explorer] += len(batch.cases) if batch else 0
+        return batch
+
+    monkeypatch.setattr(Explorer, "next_batch", next_batch)
 
 
 def write_folder(folder):
