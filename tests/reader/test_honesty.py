@@ -80,6 +80,35 @@ def test_a_query_that_is_legal_only_in_some_states_is_accepted_but_not_drawn():
     assert not any(re.search(rb"\n2 ", text) for text in spec.sample(20))
 
 
+def test_reachability_in_a_directed_graph_is_not_taken_for_being_connected():
+    promise = "It is possible to reach every town from the first one."
+    statement = (
+        "The roads are one-way.\n\n## Input\n\nThe first line contains n and m (2 ≤ n, m ≤ 9). "
+        f"Each of the next m lines contains u and v (1 ≤ u, v ≤ n). {promise}"
+    )
+    assert spec_of(statement, "3 2\n1 2\n2 3").skipped == (promise,)
+
+
+def test_two_columns_that_are_distinct_together_are_listed():
+    promise = "a_1, ..., a_n, b_1, ..., b_n are all distinct."
+    rows = "The first line contains n (1 ≤ n ≤ 9). Each of the next n lines contains a_i and b_i (1 ≤ a_i, b_i ≤ 99)."
+    assert len(spec_of(f"## Input\n\n{rows} It is guaranteed that {promise}", "2\n1 2\n3 4").skipped) == 1
+
+
+@pytest.mark.parametrize(
+    ("story", "section"),
+    [
+        ("", "The line contains p and q (1 ≤ p, q ≤ 9). The number p is triangular."),
+        (
+            "A number is called tidy if its digits rise.",
+            "The line contains a tidy number p (1 ≤ p ≤ 99) and q (1 ≤ q ≤ 9).",
+        ),
+    ],
+)
+def test_an_adjective_that_the_reader_does_not_know_is_listed(story, section):
+    assert not spec_of(f"{story}\n\n## Input\n\n{section}", "4 7").complete
+
+
 def test_a_format_that_does_not_fit_the_samples_gives_no_spec():
     assert source_of(f"## Input\n\n{ARRAY}", "x y\n1 2 3 4 5 6 7\nz") is None
 

@@ -4,6 +4,7 @@ A constraint or a guarantee is understood only if phrases took all of its words 
 the format may have any words but restrictive ones left over. The story only gives hints, unless it makes a promise.
 """
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -28,6 +29,8 @@ _SUSPENDS = CONDITIONAL | {"no", "not", "or", "least", "some"}
 _LEADS_TO_RELATION = ("if", "when", "whenever", "then", "either", "⇒")
 _WISHES = frozenset(("need", "needs", "should", "task", "must", "how"))
 _CONDITIONS = word_set("most least distinct sorted increasing decreasing convex regular correct")
+_IMPERSONAL = word_set("guaranteed possible known")
+_OPENS_RANGE = word_set("between from not at no in")
 _PRONOUNS = ("it", "they", "them", "its", "their")
 
 
@@ -108,25 +111,39 @@ class _Accountant:
         while clause.end < len(sentence.words):
             clause.start, clause.end = clause.end, clause.end + 1
             self.notice_subject(clause)
+            passage.failed |= self.has_unknown_adjective(clause)
             passage = self.step(clause, passage)
         self.close(passage)
 
     def notice_subject(self, clause: Clause) -> None:
-        sentence = clause.sentence
+        sentence, word = clause.sentence, clause.words[0]
         if declared := [found for found in self.layout.fields if found.origin == clause.place]:
             clause.about(declared)
             clause.explaining = False
             self.binder.allowed = self.meant(clause)
             if sentence.amount(clause.start) not in (None, declared[0].label):
                 sentence.used.add(clause.start)
-        elif (
-            clause.words[0] in _PRONOUNS and sentence.section == "input" and not clause.linked and not clause.explaining
-        ) and clause.after(2)[1:] not in (["guaranteed"], ["possible"], ["known"]):
+            return
+        is_pronoun = word in _PRONOUNS and not clause.explaining and not _IMPERSONAL & set(clause.after(2))
+        is_each = word == "each" and bool(_OPENS_RANGE & set(clause.after(1)))
+        if (is_pronoun or is_each) and sentence.section == "input" and not clause.linked:
             clause.about(clause.latest("int", "real", "text"))
+
+    def has_unknown_adjective(self, clause: Clause) -> bool:
+        """ "A lucky number n" is restricted by a word that only the story defines."""
+        word = "".join(clause.before(1))
+        is_named = clause.words[0] in ("number", "integer") and clause.after(1) == ["<formula>"]
+        is_declared = is_named and any(found.origin == clause.place for found in self.layout.fields)
+        is_defined = is_declared and re.search(
+            rf"(call|called|is|are) (an? |“)?{re.escape(word)}\b", self.context.story
+        )
+        return bool(is_defined) and word.isalpha() and word not in FILLERS
 
     def step(self, clause: Clause, passage: Passage) -> Passage:
         sentence, word = clause.sentence, clause.words[0]
         if word == "<relations>":
+            if any(found.origin[0] == clause.place[0] for found in self.layout.fields):
+                self.binder.allowed = self.meant(clause)
             passage.read_relations()
             return passage
         if word == ";" and not sentence.pieces[clause.start].depth:
@@ -208,6 +225,7 @@ class _Accountant:
             return
         if word in EXPLAINS and not clause.strict and not sentence.pieces[clause.start].depth:
             clause.explaining, clause.linked = True, False
+        passage.failed |= _is_unknown_quality(clause)
         clause.linked &= word in FILLERS or word == "either"
         passage.leftovers.append((word, clause.explaining or (passage.suspended and word != "must")))
         passage.suspended |= word in (_SUSPENDS if clause.strict else CONDITIONAL)
@@ -215,31 +233,44 @@ class _Accountant:
     def close(self, passage: Passage) -> None:
         clause, facts = passage.clause, passage.conclusions()
         sentence, hints, clause.hints = clause.sentence, clause.hints, []
-        is_story = sentence.section not in ("input", "constraints") and not clause.strict
-        understood = not self.restricts_given(passage) if is_story else passage.is_understood(self.nouns)
-        if is_story:
-            facts, hints = [], [] if _ASKS & set(sentence.words) else list(filter(self.is_credible, facts + hints))
-        elif not understood or (passage.restates and not self.last_skipped):
+        if sentence.section not in ("input", "constraints") and not clause.strict:
+            understood = not self.restricts_given(passage)
+            facts, hints = [], self.story_hints(passage, facts + hints)
+        else:
+            understood = passage.is_understood(self.nouns)
+        if not understood or (passage.restates and not self.last_skipped):
             facts, hints = [], facts + hints
         elif passage.restates and facts:
             self.account.skipped.pop()
         self.account.claims.extend(Claim(fact, sentence.text) for fact in passage.certain + facts)
         self.account.claims.extend(Claim(fact, sentence.text, hint=True) for fact in hints)
-        clause.awaits_predicate = False
-        self.last_skipped = not understood and not passage.restates
+        self.last_skipped, clause.awaits_predicate = not understood and not passage.restates, False
         self.account.skipped.extend([sentence.text] if self.last_skipped else [])
 
-    def restricts_given(self, passage: Passage) -> bool:
-        """Without a constraints section, "you are given an array with ..." may be the only place that says so."""
-        words = passage.clause.sentence.words
-        presents = "given" in words[:4] and not self.has_constraints and not (_ASKS | PERMISSIVE | _WISHES) & set(words)
-        return presents and any(word in _CONDITIONS for word, _ in passage.leftovers)
+    def story_hints(self, passage: Passage, facts: list[Fact]) -> list[Fact]:
+        """What the story can be believed about, given that it may use the input's letters for other things."""
+        if _ASKS & set(passage.clause.sentence.words):
+            return []
+        hints: list[Fact] = [fact for fact in facts if isinstance(fact, Shape | Distinct | Alphabet | Options)]
+        for fact in facts + passage.asides:
+            fields = self.layout.fields_in(fact.expr) if isinstance(fact, Condition) else []
+            is_about_scalars = not self.has_constraints and not any(found.loop for found in fields)
+            is_property = isinstance(fact, Multiple) or (isinstance(fact, Condition) and fact.expr.op == "prime")
+            is_between_two = fact in passage.asides and len(set(fields)) > 1
+            if not self.context.bounded >= set(fields) or (is_about_scalars and (is_property or is_between_two)):
+                hints.append(fact)
+        return hints
 
-    def is_credible(self, fact: Fact) -> bool:
-        """Whether the story can be believed about it, given that it may use the same letters for other things."""
-        if isinstance(fact, Condition):
-            return not self.context.bounded >= set(self.layout.fields_in(fact.expr))
-        return isinstance(fact, Shape | Distinct | Alphabet | Options)
+    def restricts_given(self, passage: Passage) -> bool:
+        """Whether a sentence of the story may be the only place that states a condition."""
+        sentence = passage.clause.sentence
+        if (_ASKS | PERMISSIVE | _WISHES) & set(sentence.words) or {"show", "shown", "prove", "proved"} & set(
+            sentence.words
+        ):
+            return False
+        presents = "given" in sentence.words[:4] and not self.has_constraints
+        is_qualified = presents and any(word in _CONDITIONS for word, _ in passage.leftovers)
+        return is_qualified or bool(re.search(r"there (is|exists) exactly one .{1,60} satisf", sentence.text))
 
 
 def _holds_of_what_may_be(fact: Fact, clause: Clause) -> bool:
@@ -248,3 +279,12 @@ def _holds_of_what_may_be(fact: Fact, clause: Clause) -> bool:
         return fact.quality == "connected" and "connected" not in clause.words
     is_adjective = len(clause.words) == 1
     return not is_adjective and not isinstance(fact, Distinct | Multiple)
+
+
+def _is_unknown_quality(clause: Clause) -> bool:
+    """ "The fraction p/q is irreducible": an adjective that no phrase knows, said of a value."""
+    word = clause.words[0]
+    is_adjective = word.isalpha() and word not in FILLERS and not word.endswith(("ed", "en", "s"))
+    is_predicate = clause.before(1) in (["is"], ["are"]) and clause.after(1) in ([], ["."], [")"])
+    is_plain = not clause.explaining and not (CONDITIONAL | PERMISSIVE) & set(clause.sentence.words)
+    return clause.linked and is_adjective and is_predicate and is_plain

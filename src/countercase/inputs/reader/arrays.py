@@ -87,10 +87,10 @@ class ArrayWriter:
     def parents(self) -> str | None:
         size, (low, high) = plus(self.loop.count or ONE, 1), self.values.limits(self.field)
         is_plain = not (
-            self.values.filters(self.field) or self.plan.key(self.loop) or self.ledger.facts(Multiple, self.field)
+            self.values.filters(self.field) or self.plan.key(self.loop) or self.ledger.has(Multiple, self.field)
         )
         is_ordered = minus(high, low) == self.loop.counter
-        is_tree = bool(self.ledger.facts(Shape, self.loop)) and plus(minus(high, low), 1) == size
+        is_tree = self.ledger.has(Shape, self.loop) and plus(minus(high, low), 1) == size
         if size.op != "value" or not is_plain or low not in (ZERO, ONE) or not (is_ordered or is_tree):
             return None
         self.ledger.take(Shape, self.loop)
@@ -103,7 +103,7 @@ class ArrayWriter:
         has_own_rules = (
             self.plan.key(self.loop)
             or self.values.filters(found)
-            or ledger.facts(DistinctSymbols, found)
+            or ledger.has(DistinctSymbols, found)
             or any(fact.in_each for fact in ledger.facts(Occurs, found))
             or any(fact.part != "all" for fact in ledger.facts(Alphabet, found))
         )

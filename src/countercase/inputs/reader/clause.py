@@ -105,7 +105,12 @@ class Clause:
             and all(found.text[0] == "@" for item in self.subject for found in item.names())
         ):
             return self.declared("text")
-        return named or self.latest("text")
+        # "Only large and small letters" starts before the noun that declares the text.
+        in_sentence = [
+            found for found in self.layout.fields if found.kind == "text" and found.origin[0] == self.place[0]
+        ]
+        is_ahead = bool(in_sentence) and in_sentence[0].origin > self.place
+        return named or (in_sentence[:1] if is_ahead else self.latest("text"))
 
     def make_text(self) -> None:
         """Samples of digits look like numbers until the statement calls them strings."""

@@ -201,6 +201,9 @@ class Comparison:
         found, at, loop = self.chosen[reference], self.round(reference), self.owner.loop
         if found.kind == "text":
             raise Unbound
+        if at and not at.symbol and found.loop and self.is_one_row(found):
+            self.guard = Expr("=", (found.loop.counter, minus(self.subscript(reference.args[-1]), found.loop.first)))
+            return found.term
         if at and not at.symbol and found.loop:
             return Expr("item", (minus(self.subscript(reference.args[-1]), found.loop.first),), found.ident)
         if found is self.owner and len(reference.args) == 2 and reference.args[0] == reference.args[1] != ANY:
@@ -209,6 +212,11 @@ class Comparison:
         if encloses(found.scope, self.owner.scope) and not (is_other and found.loop is loop):
             return found.term
         return self.other_element(found, at)
+
+    def is_one_row(self, found: Field) -> bool:
+        """Whether the comparison is about a single row, which can then be drawn with bounds of its own."""
+        repeated = [other for other in self.chosen.values() if other.loop]
+        return found is self.owner and repeated == [found] and len(found.loops[-1].body) > 1
 
     def other_element(self, found: Field, at: _Round | None) -> Expr:
         """The element of the round before, or that of a parallel array."""

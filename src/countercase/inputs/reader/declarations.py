@@ -221,7 +221,8 @@ class _Scanner:
     def piece(self, sentence: Sentence, position: int) -> None:
         piece, word = sentence.pieces[position], sentence.word(position)
         if not piece.depth:
-            if word.startswith(_EXPLAINS):
+            is_apposition = word == "," and sentence.word(position + 1) == "the" and not self.is_owed
+            if word.startswith(_EXPLAINS) or is_apposition:
                 self.listing = False
             elif word.startswith(_LISTS) and self.is_owed:
                 self.listing = True

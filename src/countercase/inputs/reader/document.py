@@ -15,8 +15,8 @@ LONGEST_SENTENCE = 1_200
 LONGEST_DRAWN_LINE = 400
 _SECTIONS = ("story", "input", "constraints", "output")
 _STORY_CUES = re.compile(
-    r"guarant|assume|given|distinct|different|permutation|consist|≤|letters"
-    r"|tree|graph|connected|loops|itself|at most one|reach",
+    r"guarant|assume|given|distinct|different|permutation|consist|[≤<]|letters|even|odd|prime|divisible"
+    r"|tree|graph|connected|loops|itself|(at most|exactly) one|reach",
     re.IGNORECASE,
 )
 _SUBTASK = re.compile(r"(scoring|worth) (?!100)\d+ points|\d+ ?% of (the )?(tests|points)")

@@ -98,6 +98,8 @@ def terms(expr: Expr) -> Terms:
         return {term: factor for term, factor in result.items() if factor}
     if expr.op in ("×", "/"):
         left, right = expr.args
+        if ZERO in expr.args[: 1 + (expr.op == "×")]:
+            return {}
         if right.op == "number" and right.value:
             return scaled(terms(left), right.value if expr.op == "×" else 1 / right.value)
         if left.op == "number" and left.value and expr.op == "×":

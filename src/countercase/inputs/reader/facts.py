@@ -139,6 +139,9 @@ class Ledger:
         found = [claim.fact for claim in self._claims if isinstance(claim.fact, kind)]
         return [fact for fact in found if about is None or fact[0] is about]
 
+    def has(self, kind: type[Fact], about: Field | Loop) -> bool:
+        return bool(self.facts(kind, about))
+
     def is_hint(self, fact: Fact) -> bool:
         return all(claim.hint for claim in self._claims if type(claim.fact) is type(fact) and claim.fact == fact)
 

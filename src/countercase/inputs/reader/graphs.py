@@ -75,6 +75,9 @@ def plan_graph(loop: Loop, ledger: Ledger, layout: Layout, directed: bool) -> Gr
     if not shapes and not (repeats and any(signs) and vertices[0].op == "value"):
         return None
     flags = _flags({shape.quality for shape in shapes}, set(signs), repeats, directed)
+    if directed and not vertex_count(loop):
+        # Being connected when directions are ignored is less than a statement about a directed graph asks.
+        shapes = [shape for shape in shapes if shape.quality != "connected"]
     return Graph(*vertices, flags, [*shapes, *repeats, *about])
 
 

@@ -40,7 +40,7 @@ def inferred(document: Document, layout: Layout, claims: list[Claim]) -> list[Cl
             continue
         if found not in measured and not found.length:
             facts += _length(found, layout)
-        if not any(isinstance(claim.fact, Alphabet) and claim.fact.field is found for claim in claims):
+        if not any(_spells(claim.fact, found) for claim in claims):
             facts += _spelling(document, found, is_measured=found in measured or bool(found.length))
     return [Claim(fact, "", hint=True) for fact in facts]
 
@@ -52,6 +52,13 @@ def notations(document: Document, layout: Layout) -> Iterator[tuple[Claim, str]]
         for regex, cue, settles in _NOTATIONS if found.kind == "text" and found.seen else ():
             if all(re.fullmatch(regex, token) for token in found.seen) and re.search(cue, text):
                 yield Claim(Pattern(found, regex, is_stated=True), ""), settles
+
+
+def _spells(fact: Fact, found: Field) -> bool:
+    """Whether it gives the text an alphabet that the samples keep to."""
+    if not isinstance(fact, Alphabet) or fact.field is not found or fact.part not in ("all", "rest"):
+        return False
+    return all(set(token[fact.part == "rest" :]) <= set(fact.symbols) for token in found.seen)
 
 
 def _is_rectangular(rows: Loop) -> bool:
@@ -83,25 +90,25 @@ def _spelling(document: Document, found: Field, *, is_measured: bool) -> list[Fa
         words = tuple(literal for literal in literals if len(literal) > 1 and " " not in literal)
         if len(words) > 1 and set(found.seen) <= set(words) and not is_measured and "example" not in text:
             return [Options(found, words)]
-    return [] if is_measured else _common_shape(found)
+    return _common_shape(found) if not is_measured or (len(set(map(len, found.seen))) == 1 and not found.loop) else []
 
 
 def _common_shape(found: Field) -> list[Fact]:
     """For tokens such as `12f` and `3:45`, which always have the same kinds of characters in the same order."""
-
-    def kind(symbol: str) -> str:
-        return next((title for title, members in _CLASSES.items() if symbol in members), symbol)
-
-    runs = [["".join(run) for _, run in groupby(token, kind)] for token in found.seen]
-    if len({tuple(kind(run[0]) for run in token) for token in runs}) > 1 or not 1 < len(runs[0]) < 12:
+    runs = [["".join(run) for _, run in groupby(token, _kind)] for token in found.seen]
+    if len({tuple(_kind(run[0]) for run in token) for token in runs}) > 1 or not 1 < len(runs[0]) < 12:
         return []
-    regex = ""
-    for column in zip(*runs, strict=True):
-        lengths, symbols = list(map(len, column)), sorted(set("".join(column)))
-        is_number = symbols[0].isdecimal() and min(lengths) < max(lengths) and all(run[0] != "0" for run in column)
-        regex += (
-            f"[1-9][0-9]{{0,{max(lengths) - 1}}}"
-            if is_number
-            else f"[{re.escape(''.join(symbols))}]{{{min(lengths)},{max(lengths)}}}"
-        )
-    return [Pattern(found, regex, is_stated=False)]
+    return [Pattern(found, "".join(map(_run_pattern, zip(*runs, strict=True))), is_stated=False)]
+
+
+def _kind(symbol: str) -> str:
+    return next((title for title, members in _CLASSES.items() if symbol in members), symbol)
+
+
+def _run_pattern(runs: tuple[str, ...]) -> str:
+    shortest, longest = min(map(len, runs)), max(map(len, runs))
+    if len(set(runs)) == 1 and not runs[0].isdecimal():
+        return re.escape(runs[0])
+    if runs[0].isdecimal() and shortest < longest and all(run[0] != "0" for run in runs):
+        return f"[1-9][0-9]{{0,{longest - 1}}}"
+    return f"[{re.escape(''.join(sorted(set(''.join(runs)))))}]{{{shortest},{longest}}}"

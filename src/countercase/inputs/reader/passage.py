@@ -19,6 +19,8 @@ class Passage:
         self.facts: list[Fact] = []
         self.certain: list[Fact] = []
         """Bounds in parentheses, which hold whatever the words around them say."""
+        self.asides: list[Fact] = []
+        """Relations that the story gives in parentheses."""
         self.guard: Expr | None = None
         """The premise of an "if"."""
         self.is_off_diagonal = False
@@ -66,7 +68,13 @@ class Passage:
         is_linear = relation.names().count(index) == 1 and all(
             part.op not in ("^", "/", "abs", "mod") for part in relation.walk()
         )
-        if len(ranges) != 1 or not is_linear or index in sentence.indices() or "≠" in relation.text:
+        if (
+            len(ranges) != 1
+            or not is_linear
+            or index in sentence.indices()
+            or self.clause.binder.find(index)
+            or "≠" in relation.text
+        ):
             return [relation]
         return [relation.replace({index: end.args[0]}.get) for end in ranges[0].args[::2]]
 
@@ -75,6 +83,12 @@ class Passage:
         if is_bound and not is_equation:
             self.certain += filter(None, facts)
             self.failed |= not all(facts)
+        elif (
+            self.clause.sentence.section == "story"
+            and self.clause.sentence.pieces[self.clause.start].depth
+            and not strict
+        ):
+            self.asides += [] if self.suspended or is_equation else filter(None, facts)
         elif strict:
             self.facts += [] if self.suspended else filter(None, facts)
             self.failed |= self.suspended or not all(facts)

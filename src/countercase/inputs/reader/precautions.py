@@ -4,16 +4,20 @@ A precaution says nothing about what is legal: the spec still accepts all that i
 """
 
 import re
+from collections import Counter
+from itertools import islice
 
-from countercase.inputs.reader.expression import Expr, plus
-from countercase.inputs.reader.facts import Claim, Condition, Fact, Options, Shape
+from countercase.inputs.reader.expression import ONE, Expr, plus
+from countercase.inputs.reader.facts import Claim, Condition, Fact, Occurs, Options, Shape
 from countercase.inputs.reader.graphs import ends
 from countercase.inputs.reader.layout import Layout
 from countercase.inputs.reader.sentences import ORDINALS
 
 _TYPE = re.compile(r"(first|second|third|fourth|fifth)[- ](?:type|kind)|type[- ]“?(\d)", re.IGNORECASE)
 _COVERS = re.compile(
-    r"\b(each|every|all)\b.{0,80}\b(appears?|occurs?|is present|there is an? |at least (one|once))", re.IGNORECASE
+    r"\b(each|every|all)\b.{0,80}\b(appears?|occurs?|is present|there is an? |at least (one|once))"
+    r"|exactly (twice|\w+ times)",
+    re.IGNORECASE,
 )
 _CONSISTENCY = re.compile(r"consistent|contradict|bipartite|cactus|planar|at most one (simple )?cycle")
 
@@ -22,7 +26,12 @@ def with_precautions(claims: list[Claim], layout: Layout, skipped: list[str]) ->
     """The claims to draw by, or None if there is no precaution to take."""
     text = " ".join(skipped)
     risky = {ORDINALS.get(word.lower(), digit) for word, digit in _TYPE.findall(text)}
-    facts = [*_other_queries(layout, risky), *_forest(layout, text), *_covering(claims, layout, text)]
+    facts = [
+        *_other_queries(layout, risky),
+        *_forest(layout, text),
+        *_covering(claims, layout, text),
+        *_landmarks(layout, text),
+    ]
     possible = [claim for claim in claims if not _demands(claim.fact, risky)]
     return [*possible, *(Claim(fact, "", hint=True) for fact in facts)] if facts else None
 
@@ -45,8 +54,11 @@ def _covering(claims: list[Claim], layout: Layout, text: str) -> list[Fact]:
             element, most = (layout.by_ident[side.text] for side in limit.args)
             if (loop := element.loop) and loop.count and len(loop.body) == 1 and not most.loop:
                 is_early = Expr("<", (loop.counter, most.value))
-                in_turn = Expr("=", (element.value, plus(loop.counter, 1)))
-                return [Condition(in_turn, is_early), Condition(Expr("≤", (most.value, loop.count)))]
+                in_turn = Expr("=", (element.value, plus(Expr("mod", (loop.counter, most.value)), 1)))
+                return [
+                    Condition(in_turn, None if "exactly" in text else is_early),
+                    Condition(Expr("≤", (most.value, loop.count))),
+                ]
     return []
 
 
@@ -54,3 +66,15 @@ def _forest(layout: Layout, text: str) -> list[Fact]:
     """Relations between pairs cannot contradict each other unless they close a cycle."""
     loops = [loop for loop in layout.loops if ends(loop)] if _CONSISTENCY.search(text) else []
     return [Shape(loop, quality) for loop in loops[:1] for quality in ("acyclic", "no loops", "no multi")]
+
+
+def _landmarks(layout: Layout, text: str) -> list[Fact]:
+    """A symbol that every sample grid has exactly once, such as a start, is drawn exactly once."""
+    facts: list[Fact] = []
+    for found in layout.fields if re.search(r"exactly (one|once)|only one|a single|unique", text) else ():
+        if found.kind == "text" and found.loop and found.loop.rounds:
+            rows = iter(found.seen)
+            grids = [Counter("".join(islice(rows, height))) for height in found.loop.rounds]
+            once = [symbol for symbol in grids[0] if all(grid[symbol] == 1 for grid in grids)]
+            facts += [Occurs(found, symbol, ONE, ONE) for symbol in once if symbol not in ".#"]
+    return facts

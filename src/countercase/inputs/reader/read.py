@@ -85,7 +85,7 @@ def _agreeing(claims: list[Claim], is_accepted: Callable[[list[Claim]], bool]) -
     if not is_accepted([]):
         return None
     kept: list[Claim] = []
-    waiting = [sorted(claims, key=lambda claim: claim.hint)]
+    waiting = [[claim for claim in claims if claim.hint], [claim for claim in claims if not claim.hint]]
     for _ in range(_MOST_TRIALS):
         if not waiting:
             break

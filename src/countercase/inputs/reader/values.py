@@ -148,7 +148,7 @@ class ValueWriter:
             if not pattern.is_stated:
                 self.ledger.notes.append(f"The shape of {found.ident} is taken from the samples.")
                 shape = f's.guess({shape}, ".*")'
-            return [call("pattern", label, shape, "1", "100")]
+            return [call("pattern", label, shape, "1", "100" if pattern.is_stated else "s.guess(100, 10**7)")]
         low, high = map(python, self.limits(found))
         remainders = [
             (Expr("mod", (found.term, number(f.step))), number(f.remainder)) for f in self.ledger.take(Multiple, found)

@@ -15,7 +15,8 @@ FILLERS = word_set(
     please true condition conditions following constraints constraint properties form forms represents represent
     contains contain containing consists consisting only must test tests testcase case met other described above does
     do long initial initially provided space spaces separated by single one undirected weighted bidirectional sheets
-    unweighted rooted possibly mentioned itself themselves file you we can see possess possesses sequence array matrix grid lie lies"""
+    unweighted rooted possibly mentioned itself themselves file you we can see
+    possess possesses sequence array matrix grid lie lies"""
 )
 """Words that add nothing to a restriction. Any other word that no phrase takes means that it was not understood."""
 GRAPH_WORDS = word_set(
@@ -32,6 +33,7 @@ RESTRICTIVE_ANYWHERE = word_set(
 RESTRICTIVE = RESTRICTIVE_ANYWHERE | word_set(
     """must never cannot no none neither nor not exactly least most always unique connected prime divisible multiple
     exceed exceeds exceeding coprime palindrome odd even greater less smaller larger twice once acyclic simple strictly
+    irreducible disjoint collinear monotonic palindromic bipartite planar solvable reachable
     consistent alphabetical lexicographical randomly random"""
 )
 """Words that do so outside explanations."""

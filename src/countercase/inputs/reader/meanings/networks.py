@@ -60,6 +60,7 @@ _NO_LOOPS = (
 _CONNECTED = (
     "(reach*|get|travel|go|move|path|way|route|walk) [@gap] (any|every|each|all) [@gap] (any|every|each|all) [@gap]",
     "(any|every|each|all) [@gap] (reachable|reached) from [@gap]",
+    "reach* (any|every|each|all) [@gap] from [@gap]",
     "[at least one] (path|route) between (any|every|each) [@gap]",
     "from (any|every|each) [@gap] (reach|get|travel|go) [@gap] (any|every|each|all) [@gap]",
 )

@@ -124,7 +124,7 @@ def parity(clause: Clause) -> bool:
         ["number"],
         ["positive"],
     )
-    return is_said_of_subject and multiple(clause, number(2), remainder)
+    return is_said_of_subject and clause.after(1) != ["string"] and multiple(clause, number(2), remainder)
 
 
 def multiple(clause: Clause, step: Expr, remainder: int = 0) -> bool:

@@ -3,6 +3,7 @@
 from itertools import combinations
 
 from countercase.inputs.reader.clause import Clause, Meaning
+from countercase.inputs.reader.comparisons import ANY
 from countercase.inputs.reader.expression import ONE, ZERO, Expr, number, plus
 from countercase.inputs.reader.facts import Condition, Distinct, DistinctSymbols, Ordered
 from countercase.inputs.reader.layout import Field
@@ -29,6 +30,8 @@ def distinct(clause: Clause, *_: object) -> bool:
     if clause.linked and all(item.op == "tuple" for item in clause.subject):
         return _distinct_tuples(clause)
     fields = _sequence(clause)
+    if clause.linked and len(fields) > 1 and all(ANY in item.args for item in clause.subject):
+        return _distinct_together(clause, fields)
     if clause.linked and 1 < len(clause.subject) < len(fields):
         return all(clause.compare([one], "≠", other) for one, other in combinations(clause.subject, 2))
     is_row = len(fields) > 1 and len({found.scope for found in fields}) == 1
@@ -44,6 +47,18 @@ def _counted_things(clause: Clause, count: Expr) -> bool:
     width = len(loop.fields) if loop else 0
     is_clear = width == 1 or (width in (2, 3) and bool(POINTS & set(clause.after(3))))
     return loop is not None and is_clear and clause.say([Distinct(loop, tuple(loop.fields[:2]))])
+
+
+def _distinct_together(clause: Clause, fields: list[Field]) -> bool:
+    """ "a_1, …, a_n, b_1, …, b_n are all distinct"."""
+    if not any(found.loop for found in fields):
+        return clause.say(Condition(Expr("≠", (b.value, a.value))) for a, b in combinations(fields, 2))
+    each = [Distinct(found.loop, (found,)) for found in fields if found.loop]
+    if len({found.loop for found in fields}) < len(fields):
+        clause.hints += each
+        return False
+    apart = [Expr("∉", (b.value, Expr("members", text=a.ident))) for a, b in combinations(fields, 2)]
+    return clause.say([*each, *map(Condition, apart)])
 
 
 def _distinct_tuples(clause: Clause) -> bool:
