@@ -130,7 +130,7 @@ class _Accountant:
             clause.about(clause.latest("int", "real", "text"))
 
     def has_unknown_adjective(self, clause: Clause) -> bool:
-        """ "A lucky number n" is restricted by a word that only the story defines."""
+        """As in "a lucky number n" is restricted by a word that only the story defines."""
         word = "".join(clause.before(1))
         is_named = clause.words[0] in ("number", "integer") and clause.after(1) == ["<formula>"]
         is_declared = is_named and any(found.origin == clause.place for found in self.layout.fields)
@@ -234,7 +234,7 @@ class _Accountant:
         clause, facts = passage.clause, passage.conclusions()
         sentence, hints, clause.hints = clause.sentence, clause.hints, []
         if sentence.section not in ("input", "constraints") and not clause.strict:
-            understood = not self.restricts_given(passage)
+            understood, passage.restates = not self.restricts_given(passage), False
             facts, hints = [], self.story_hints(passage, facts + hints)
         else:
             understood = passage.is_understood(self.nouns)
@@ -270,11 +270,11 @@ class _Accountant:
             return False
         presents = "given" in sentence.words[:4] and not self.has_constraints
         is_qualified = presents and any(word in _CONDITIONS for word, _ in passage.leftovers)
-        return is_qualified or bool(re.search(r"there (is|exists) exactly one .{1,60} satisf", sentence.text))
+        return is_qualified or bool(re.search(r"there (is|was|exists) exactly one .{1,60} satisf", sentence.text))
 
 
 def _holds_of_what_may_be(fact: Fact, clause: Clause) -> bool:
-    """ "It can be A or B" restricts, and so does "one can reach every city". "They may be distinct" does not."""
+    """As in "it can be A or B" restricts, and so does "one can reach every city". "They may be distinct" does not."""
     if isinstance(fact, Shape):
         return fact.quality == "connected" and "connected" not in clause.words
     is_adjective = len(clause.words) == 1
@@ -282,7 +282,7 @@ def _holds_of_what_may_be(fact: Fact, clause: Clause) -> bool:
 
 
 def _is_unknown_quality(clause: Clause) -> bool:
-    """ "The fraction p/q is irreducible": an adjective that no phrase knows, said of a value."""
+    """As in "the fraction p/q is irreducible": an adjective that no phrase knows, said of a value."""
     word = clause.words[0]
     is_adjective = word.isalpha() and word not in FILLERS and not word.endswith(("ed", "en", "s"))
     is_predicate = clause.before(1) in (["is"], ["are"]) and clause.after(1) in ([], ["."], [")"])

@@ -36,7 +36,7 @@ class Binder:
         """Whether the present sentence sums over all test cases."""
 
     def find(self, reference: Expr) -> list[Field]:
-        if reference.text.startswith("@"):
+        if reference.text.startswith("@") and reference.text != "@":
             return [self.layout.by_ident[reference.text[1:]]]
         found = self.layout.find(reference)
         return [candidate for candidate in found if candidate in self.allowed] or found

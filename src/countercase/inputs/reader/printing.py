@@ -7,7 +7,6 @@ from fractions import Fraction
 
 from countercase.inputs.reader.expression import Expr
 from countercase.inputs.reader.intervals import Interval, interval
-from countercase.inputs.reader.tokens import word_set
 
 LARGEST_POWER_BITS = 700_000
 """Enough for 10**200000."""
@@ -26,11 +25,19 @@ _CALLS = {"min": "min", "max": "max", "abs": "abs", "sum": "sum", "gcd": "math.g
 _CALLS |= {"sqrt": "math.sqrt", "floor": "math.floor", "ceil": "math.ceil", "guess": "s.guess", "prime": "is_prime"}
 _ATOM = 10
 _CLASSES = ("ascii_letters", "ascii_lowercase", "ascii_uppercase", "digits")
-_KNOWN = {
-    *_INFIX,
-    *_CALLS,
-    *word_set("number value length index all item members previous cell quoted lengths negate not / ^ tuple when"),
+_ACCESSES = {
+    "value": "{current}",
+    "index": "{current}",
+    "length": "len({current})",
+    "all": "{name}",
+    "members": "{name}_set",
+    "item": "{name}[{parts}]",
+    "previous": "{name}_at[{parts}]",
+    "cell": "{0}[{1}]",
+    "lengths": "map(len, {parts})",
+    "tuple": "({parts})",
 }
+_KNOWN = {*_INFIX, *_CALLS, *_ACCESSES, "number", "quoted", "negate", "not", "/", "^", "when"}
 
 
 def is_printable(expr: Expr, intervals: Mapping[Expr, Interval]) -> bool:
@@ -94,7 +101,7 @@ class _Printer:
         return self.special(expr)
 
     def special(self, expr: Expr) -> tuple[str, int]:
-        ident, args = self.renamed.get(expr.text, expr.text), expr.args
+        args = expr.args
         match expr.op:
             case "negate":
                 return f"-{self.part(args[0], 8)}", 7
@@ -106,25 +113,11 @@ class _Printer:
                 return f"Fraction({self.part(args[0])}) / {self.part(args[1], 6)}", 6
             case "when":
                 return f"{self.part(args[1], 1)} if {self.part(args[0], 1)} else {self.part(args[2], 1)}", 1
-            case "tuple":
-                return f"({', '.join(map(self.part, args))})", _ATOM
-            case "lengths":
-                return f"map(len, {self.part(args[0])})", _ATOM
-            case "length":
-                return f"len({ident})", _ATOM
-            case "item":
-                return f"{expr.text}[{self.part(args[0])}]", _ATOM
-            case "previous":
-                return f"{expr.text}_at[{', '.join(map(self.part, args))}]", _ATOM
-            case "members":
-                return f"{expr.text}_set", _ATOM
-            case "cell":
-                return f"{self.part(args[0])}[{self.part(args[1])}]", _ATOM
             case "quoted":
                 return quote(expr.text), _ATOM
-            case "all":
-                return expr.text, _ATOM
-        return ident, _ATOM
+        parts = [self.part(argument) for argument in args]
+        current = self.renamed.get(expr.text, expr.text)
+        return _ACCESSES[expr.op].format(*parts, name=expr.text, current=current, parts=", ".join(parts)), _ATOM
 
 
 def _number(value: Fraction) -> tuple[str, int]:

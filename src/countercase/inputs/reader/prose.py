@@ -90,7 +90,7 @@ class _Assembler:
         )
 
     def branch(self, marker: Marker) -> None:
-        """ "If the type is 1, two integers follow"."""
+        """As in "if the type is 1, two integers follow"."""
         if not self.open:
             self.begin(marker, False)
         current = self.open[-1]

@@ -37,7 +37,11 @@ def read_spec(problem: Problem) -> str | None:
         readings(lambda _: read_arguments(problem.parameters, texts)) if problem.function else _layouts(document, texts)
     )
     sources = (_spec_for(document, layout, samples) for layout in islice(layouts, _MOST_LAYOUTS))
-    return next(filter(None, sources), None)
+    try:
+        return next(filter(None, sources), None)
+    except (ArithmeticError, LookupError, ValueError, RecursionError):
+        # Nonsense such as a division by zero makes a statement unreadable; it must not end the command.
+        return None
 
 
 def _layouts(document: Document, samples: list[str]) -> Iterator[Layout]:

@@ -116,7 +116,7 @@ def _places(sentence: Sentence, position: int) -> Iterator[tuple[int, list[Expr]
 
 
 def _listed_words(sentence: Sentence, position: int) -> Iterator[tuple[int, list[str]]]:
-    """ "red, green or blue"."""
+    """As in "red, green or blue"."""
     ahead = sentence.words[position : position + 16]
     end = position + ahead.index("or") + 2 if "or" in ahead[1:-1] else position
     words = [piece.text for piece in sentence.pieces[position:end] if piece.word not in (",", "or")]

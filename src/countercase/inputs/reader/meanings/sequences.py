@@ -42,7 +42,7 @@ def distinct(clause: Clause, *_: object) -> bool:
 
 
 def _counted_things(clause: Clause, count: Expr) -> bool:
-    """ "n distinct points", where n counts a loop."""
+    """As in "n distinct points", where n counts a loop."""
     loop = next((loop for loop in clause.layout.loops if loop.count == clause.binder.value(count)), None)
     width = len(loop.fields) if loop else 0
     is_clear = width == 1 or (width in (2, 3) and bool(POINTS & set(clause.after(3))))
@@ -50,7 +50,7 @@ def _counted_things(clause: Clause, count: Expr) -> bool:
 
 
 def _distinct_together(clause: Clause, fields: list[Field]) -> bool:
-    """ "a_1, …, a_n, b_1, …, b_n are all distinct"."""
+    """As in "a_1, …, a_n, b_1, …, b_n are all distinct"."""
     if not any(found.loop for found in fields):
         return clause.say(Condition(Expr("≠", (b.value, a.value))) for a, b in combinations(fields, 2))
     each = [Distinct(found.loop, (found,)) for found in fields if found.loop]

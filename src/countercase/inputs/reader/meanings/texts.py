@@ -112,7 +112,7 @@ def occurs_each(clause: Clause, symbols: Symbols) -> bool:
 
 
 def described_cells(clause: Clause, count: Expr, *_: object) -> bool:
-    """ "At least one black square", where the story says which character is black."""
+    """As in "at least one black square", where the story says which character is black."""
     least, most = _times(clause, count)
     for found in clause.declared("text"):
         if symbol := symbol_for(clause.words, set("".join(found.seen)), clause.context.story):
@@ -137,7 +137,7 @@ def first_letters(clause: Clause, count: Expr, *_: object) -> bool:
 
 
 def described_cell(clause: Clause, places: list[Expr], *_: object) -> bool:
-    """ "Square (1, 1) is empty", where the story says which character is empty."""
+    """As in "square (1, 1) is empty", where the story says which character is empty."""
     grids = [found for found in clause.declared("text") if found.loop]
     symbol = symbol_for(clause.words, set("".join(grids[0].seen)), clause.context.story) if len(grids) == 1 else None
     if not symbol or any(place.op != "tuple" or len(place.args) != 2 for place in places):
