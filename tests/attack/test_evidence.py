@@ -100,6 +100,18 @@ def test_a_validator_outranks_the_spec(hack):
     assert hack(PROBLEM, WRONG_ON_7, ref=[ECHO], validator=validator).status == "survived"
 
 
+def test_inputs_on_which_the_problems_own_tools_fail_are_passed_over(hack):
+    validator = python("import sys\nn = int(input())\nwhile n == 7: pass\nsys.exit(42)")
+    assert hack(PROBLEM, WRONG_ON_7, ref=[ECHO], validator=validator).status == "survived"
+    checker = python(
+        "import sys\nanswer = int(open(sys.argv[2]).read())\nassert answer != 7\n"
+        "sys.exit(42 if int(input()) == answer else 43)"
+    )
+    result = hack(PROBLEM, WRONG_ON_7, ref=[ECHO], checker=checker)
+    assert result.status == "survived"
+    assert "The checker failed on 1 input" in result.diagnosis
+
+
 def test_a_generator_and_a_validator_need_no_statement(hack):
     problem = replace(PROBLEM, spec_source=None, statement=Statement())
     generator = python("import sys; print(int(sys.argv[1]) % 1000 + 5000)")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from countercase.attack.oracle import Oracle
 from countercase.attack.outcome import Leg
@@ -30,6 +30,7 @@ class Arena:
         self.judge = judge
         self.references, self.brute_forces, self.generator = tuple(references), tuple(brute_forces), generator
         self._given_spec = spec
+        self._legality_of_one = lru_cache(maxsize=2)(lambda data: self._legality([data])[0])
         self.oracle = Oracle(self.lenient_judge, references, brute_forces)
 
     @property
@@ -65,6 +66,10 @@ class Arena:
         return Judge(replace(self.problem, comparison=doubled), self.judge.runner)
 
     def legality(self, inputs: Sequence[bytes]) -> list[Leg]:
+        # One finding is asked about several times, and parsing a large input takes seconds.
+        return [self._legality_of_one(inputs[0])] if len(inputs) == 1 else self._legality(inputs)
+
+    def _legality(self, inputs: Sequence[bytes]) -> list[Leg]:
         tests = [self.oracle.test_with(data) for data in inputs]
         official = [test if test and test.official else None for test in tests]
         others = iter(self._checked([data for data, test in zip(inputs, official, strict=True) if test is None]))

@@ -16,6 +16,7 @@ class Seen:
     case: Case
     output: Data | None
     """The right answer if it is known, else the candidate's."""
+    seconds: float = 0.0
     strain: float = 0.0
     """The largest share of a limit, of time or of memory, that a run used."""
     stalled: bool = False

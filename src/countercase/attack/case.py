@@ -1,5 +1,6 @@
 """An input under test, and what a program did on it."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -32,8 +33,8 @@ class Case:
         return literal_generator(self.data)
 
 
-def made_cases(spec: Spec, recipes: Sequence[Recipe], hints: Hints) -> list[Case]:
-    made = zip(recipes, spec.generate(recipes, hints), strict=True)
+def made_cases(spec: Spec, recipes: Sequence[Recipe], hints: Hints, deadline: float = math.inf) -> list[Case]:
+    made = zip(recipes, spec.generate(recipes, hints, deadline), strict=True)
     return [Case(data, Making(spec, recipe, hints)) for recipe, data in made if data is not None]
 
 

@@ -3,8 +3,8 @@
 Work is counted in inputs and bytes, not seconds, so that a seed gives the same inputs on a fast and a slow machine.
 """
 
+import math
 import random
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,14 +12,15 @@ from countercase.attack.arena import Arena
 from countercase.attack.behaviour import Seen
 from countercase.attack.case import Case
 from countercase.attack.hints import hash_attacks_on, hints_for
-from countercase.attack.strategies import InOrder, Memory, Strategy, strategies_for
+from countercase.attack.strategies import InOrder, Memory, strategies_for
+from countercase.attack.strategy import Strategy
 from countercase.inputs.engine.engine import simplicity
 from countercase.problem.model import Program
 
 _BYTES_PER_RUN = 1200
 """An input this much longer costs about as much as one more run."""
 _RUNS_PER_STALL = 150
-_TURNS_BEFORE_LARGE = 12
+_TURNS_BEFORE_LARGE = 6
 _BARREN_TURNS = 12
 """A strategy that brings no untried input this many times running has nothing left."""
 
@@ -47,9 +48,8 @@ class Explorer:
         head_start = _TURNS_BEFORE_LARGE * batch_size / max(1, sum(strategy.weight for strategy in strategies))
         self._accounts = {strategy: _Account(head_start * strategy.patient) for strategy in strategies}
         self._tried: set[int] = set()
-        self.counts = Counter[str]()
 
-    def next_batch(self) -> Batch | None:
+    def next_batch(self, deadline: float = math.inf) -> Batch | None:
         """Untried inputs, smallest first, perhaps none; None when every strategy is spent."""
         listed_all = any(isinstance(strategy, InOrder) and not strategy.weight for strategy in self._accounts)
         turns = 1 if listed_all else _BARREN_TURNS
@@ -57,13 +57,12 @@ class Explorer:
         if not live:
             return None
         strategy = min(live, key=lambda s: self._accounts[s].spent)
-        drawn = strategy.draw(self._batch_size, self._rng)
+        drawn = strategy.draw(self._batch_size, self._rng, deadline)
         cases = list({case.data: case for case in drawn if hash(case.data) not in self._tried}.values())
         self._charge(strategy, 2 + len(drawn) / 4 + sum(len(case.data) for case in drawn) / _BYTES_PER_RUN)
-        cases = self._legal(strategy, sorted(cases, key=lambda case: simplicity(case.data)))
         account = self._accounts[strategy]
         account.barren = 0 if cases else account.barren + 1
-        return Batch(strategy, cases)
+        return Batch(strategy, self._legal(strategy, sorted(cases, key=lambda case: simplicity(case.data))))
 
     def learn(self, strategy: Strategy | None, seen: Sequence[Seen]) -> None:
         """Take in results. No strategy means the problem's own tests, or the user's inputs."""
@@ -72,11 +71,10 @@ class Explorer:
         if strategy is None:
             return
         strategy.learn(seen)
-        self.counts[strategy.name] += len(seen)
         account = self._accounts[strategy]
         account.novelty = 0.7 * account.novelty + 0.3 * any(novel)
         # Largest inputs that are a few bytes long are still slow to run.
-        each = 10 if strategy.patient else 1
+        each = 5 if strategy.patient else 1
         self._charge(strategy, each * len(seen) + _RUNS_PER_STALL * sum(one.stalled for one in seen))
 
     def _charge(self, strategy: Strategy, work: float) -> None:
@@ -84,14 +82,13 @@ class Explorer:
         account.spent += work / ((strategy.weight or 1) * (1 + 2 * account.novelty))
 
     def _legal(self, strategy: Strategy, cases: list[Case]) -> list[Case]:
-        """Inputs from a complete spec are checked only if they break something, which saves a run for each."""
-        spec = self._arena.spec
-        if not self._arena.problem.validators or (spec and spec.complete):
+        """Illegal inputs waste runs, and can make programs and checkers hang."""
+        if not self._arena.problem.validators:
             return cases
-        legs = self._arena.legality([case.data for case in cases])
-        refused = [case for case, leg in zip(cases, legs, strict=True) if leg.strength == "refuted"]
+        accepted = self._arena.judge.screen([case.data for case in cases])
+        refused = [case for case, legal in zip(cases, accepted, strict=True) if not legal]
         self._tried.update(hash(case.data) for case in refused)
-        self._charge(strategy, len(refused))
+        self._charge(strategy, len(refused) / 2)
         return [case for case in cases if hash(case.data) not in self._tried]
 
 

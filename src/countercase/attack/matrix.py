@@ -114,9 +114,16 @@ class Matrix:
             if len(set(cells.values())) > 1:
                 self._count(split, case)
         stalled = any(run.failure == Verdict.TLE for run in runs.values())
-        strain = max(run.time for run in runs.values()) / self.arena.problem.limits.time
+        seconds = max(run.time for run in runs.values())
         output = outputs[0] if outputs and answer.output is None else answer.output
-        return Seen(case, output, strain, stalled, split if split in self.splits else None)
+        return Seen(
+            case,
+            output,
+            seconds,
+            seconds / self.arena.problem.limits.time,
+            stalled,
+            split if split in self.splits else None,
+        )
 
     def _count(self, split: Split, case: Case) -> None:
         known = self.examples.get(split)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from countercase.attack.arena import Arena
+from countercase.attack.behaviour import Seen
 from countercase.attack.case import Case, Observation
 from countercase.attack.explorer import Explorer, batch_size_for
 from countercase.attack.likeness import Votes
@@ -57,8 +58,9 @@ def rank(
     `head_count` asks for the baseline: it says how many copies each stands for, and the largest group simply wins.
     """
     pool = _Pool(arena, programs, progress)
+    explorer = pool.explorer(seed)
     began = time.monotonic()
-    pool.search(seed, began + budget * _SEARCH_SHARE)
+    pool.search(explorer, began + budget * _SEARCH_SHARE)
     groups = pool.groups()
     if head_count:
         groups.sort(key=lambda group: (-pool.samples_passed[group[0]], -sum(head_count[i] for i in group), min(group)))
@@ -101,16 +103,20 @@ class _Pool:
         self.samples_passed = try_samples(self.matrix)
         best = max(self.samples_passed)
         self._entrants = [index for index, passed in enumerate(self.samples_passed) if passed == best]
+        self._usual = max(self.matrix.longest[index] for index in self._entrants)
 
-    def search(self, seed: int, deadline: float) -> None:
+    def explorer(self, seed: int) -> Explorer:
         matrix, entrants = self.matrix, self._entrants
-        usual = sorted(matrix.longest[index] for index in entrants)[-1]
         typical = sum(matrix.longest[index] for index in entrants) / len(entrants)
         size = max(2, min(batch_size_for(typical), _RUNS_PER_BATCH // len(entrants)))
         explorer = Explorer(matrix.arena, [matrix.programs[index] for index in entrants[:8]], seed, size)
-        samples = [Case(read_data(test.input)) for test in matrix.arena.problem.samples]
-        explorer.learn(None, matrix.add(samples, entrants[:1], deadline, patient=False, usual=usual))
-        while time.monotonic() < deadline and len(self._standing()) > 1 and (batch := explorer.next_batch()):
+        samples = matrix.arena.problem.samples
+        explorer.learn(None, [Seen(Case(read_data(test.input)), test.answer) for test in samples])
+        return explorer
+
+    def search(self, explorer: Explorer, deadline: float) -> None:
+        matrix, entrants, usual = self.matrix, self._entrants, self._usual
+        while time.monotonic() < deadline and len(self._standing()) > 1 and (batch := explorer.next_batch(deadline)):
             self._progress(f"{matrix.inputs:,} inputs tried; {len(self._standing())} programs stand")
             patient = batch.strategy.patient
             # A program that crashes elsewhere is still a witness to what the answer is here.

@@ -41,7 +41,7 @@ class _Suspicion:
 class _Search:
     def __init__(self, arena: Arena, candidate: Program, budget: float, progress: Progress) -> None:
         self._arena, self._budget, self._progress = arena, budget, progress
-        self._trial, self._leads = Trial(arena, candidate), Leads(arena, candidate)
+        self._trial, self._leads = Trial(arena, candidate, searching=True), Leads(arena, candidate)
         self._tried, self._compared = Counter[str](), 0
         self._suspicion: _Suspicion | None = None
         self._unsteady: Outcome | None = None
@@ -65,7 +65,7 @@ class _Search:
 
     def _explore(self, explorer: Explorer) -> None:
         deadline = time.monotonic() + self._budget
-        while not self._outcome and time.monotonic() < deadline and (batch := explorer.next_batch()):
+        while not self._outcome and time.monotonic() < deadline and (batch := explorer.next_batch(deadline)):
             name = batch.strategy.name
             self._progress(f"Searching: {self._tried.total():,} inputs tried; now {name}")
             observations = self._try(name, batch.cases, deadline, batch.strategy.patient)
@@ -97,9 +97,7 @@ class _Search:
 
     def _may_be_legal(self, observation: Observation) -> bool:
         """Asked before a whole time limit is spent on an input."""
-        data, arena = observation.case.data, self._arena
-        strength = arena.legality([data])[0].strength if arena.problem.validators or len(data) < 100_000 else "proven"
-        return strength != "refuted"
+        return self._arena.legality([observation.case.data])[0].strength != "refuted"
 
     def _weigh(self, observation: Observation, lead: Observer | None) -> None:
         arena = self._arena
@@ -131,7 +129,7 @@ class _Search:
         run, answer, limits = observation.run, observation.answer, self._arena.problem.limits
         output = answer.output if answer.output is not None else None if run.failure or answer.failure else run.output
         strain = max(run.time / limits.time, run.memory / limits.memory - 0.2)
-        return Seen(observation.case, output, strain, stalled=answer.failure == Verdict.TLE or run.time > 0.2)
+        return Seen(observation.case, output, run.time, strain, stalled=answer.failure == Verdict.TLE or run.time > 0.2)
 
     def _survival(self) -> Outcome:
         problem, total = self._arena.problem, self._tried.total()
@@ -142,4 +140,6 @@ class _Search:
             sentences.append("Nothing knew the right answers: give a slow but correct program with --ref.")
         elif self._compared < total:
             sentences.append(f"Its answer could be checked on {self._compared:,} of them.")
+        if self._trial.unjudged:
+            sentences.append(f"The checker failed on {self._trial.unjudged:,} inputs, which may be illegal.")
         return Outcome("survived", Verdict.AC, "\n".join(sentences))

@@ -116,10 +116,8 @@ class Shrinker:
         """The index of the first case that fails alike and is legal, which becomes the best."""
         waiting = self._worth_trying(cases)
         if self._arena.problem.validators:
-            legs = self._arena.legality([case.data for case in waiting])
-            self._tried.update(
-                hash(case.data) for case, leg in zip(waiting, legs, strict=True) if leg.strength == "refuted"
-            )
+            accepted = self._arena.judge.screen([case.data for case in waiting])
+            self._tried.update(hash(case.data) for case, legal in zip(waiting, accepted, strict=True) if not legal)
             waiting = self._worth_trying(waiting)
         while waiting and not self._late:
             observations = self._observe(waiting, self._deadline)

@@ -4,14 +4,15 @@ import itertools
 import random
 from collections import Counter, deque
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
 from typing import Any
 
 from countercase.attack.arena import Arena
 from countercase.attack.behaviour import Seen, behaviour, outline
 from countercase.attack.case import Case, made_cases
+from countercase.attack.largest import Largest
+from countercase.attack.strategy import Strategy
 from countercase.errors import UserError
-from countercase.inputs.engine.styles import LARGEST, Hints, Recipe
+from countercase.inputs.engine.styles import Hints, Recipe
 from countercase.inputs.freeform import tidy, varied
 from countercase.inputs.spec import Spec
 from countercase.judging.tools import TOOL_LIMITS, compiler_complaint, last_line
@@ -19,20 +20,6 @@ from countercase.problem.model import Data, Program, Verdict, read_data
 
 _KEPT_BYTES = 3000
 _KEPT_PER_BEHAVIOUR = 8
-
-
-class Strategy:
-    name = ""
-    weight = 1.0
-    """Its share of the work while it finds nothing new; 0 once it has nothing left."""
-    patient = False
-    """Whether its inputs are meant to be slow."""
-
-    def draw(self, count: int, rng: random.Random) -> list[Case]:
-        raise NotImplementedError
-
-    def learn(self, seen: Sequence[Seen]) -> None:
-        """Hear how its own inputs did."""
 
 
 class Memory:
@@ -67,7 +54,7 @@ class InOrder(Strategy):
         self._spec = spec
         self._cursor: list[Any] | None = None
 
-    def draw(self, count: int, rng: random.Random) -> list[Case]:
+    def draw(self, count: int, rng: random.Random, deadline: float) -> list[Case]:
         inputs, self._cursor = self._spec.in_order(self._cursor, count)
         if self._cursor is None:
             self.weight = 0
@@ -83,7 +70,7 @@ class Styled(Strategy):
         self.name, self.weight = name, weight
         self._spec, self._hints, self._sizes, self._moods = spec, hints, sizes, moods
 
-    def draw(self, count: int, rng: random.Random) -> list[Case]:
+    def draw(self, count: int, rng: random.Random, deadline: float) -> list[Case]:
         size = rng.choice(self._sizes)
         # Many cases in one input cost one run, and show state that leaks from a case to the next.
         cases = rng.choice((1, 2, 3, 20, 40)) if self._spec.has_cases and size <= 20 else 1
@@ -91,7 +78,7 @@ class Styled(Strategy):
         recipes = [
             Recipe(rng.getrandbits(32), size, rng.random() < 0.4, cases, rng.choice(self._moods)) for _ in range(count)
         ]
-        return made_cases(self._spec, recipes, self._hints)
+        return made_cases(self._spec, recipes, self._hints, deadline)
 
 
 class Mutation(Strategy):
@@ -100,7 +87,7 @@ class Mutation(Strategy):
     def __init__(self, spec: Spec, hints: Hints, memory: Memory) -> None:
         self._spec, self._hints, self._memory = spec, hints, memory
 
-    def draw(self, count: int, rng: random.Random) -> list[Case]:
+    def draw(self, count: int, rng: random.Random, deadline: float) -> list[Case]:
         mutants = self._spec.mutate(self._memory.rare(count, rng), rng.getrandbits(32), self._hints)
         return [Case(data) for data in mutants if data is not None]
 
@@ -116,7 +103,7 @@ class Frontier(Strategy):
         self._pairs: list[tuple[bytes, bytes]] = []
         self._middles: list[bytes | None] = []
 
-    def draw(self, count: int, rng: random.Random) -> list[Case]:
+    def draw(self, count: int, rng: random.Random, deadline: float) -> list[Case]:
         outputs = self._memory.outputs
         known = [data for data in self._memory.rare(4 * self._PAIRS, rng) if data in outputs]
         fresh = [(a, b) for a, b in itertools.pairwise(known) if outputs[a] != outputs[b]]
@@ -138,42 +125,6 @@ class Frontier(Strategy):
         self._pairs = narrowed
 
 
-class Largest(Strategy):
-    """The largest sizes: first the classic shapes, then changes to whichever input strained the program most."""
-
-    name, weight, patient = "largest sizes", 6.0, True
-    _WORTH_CLIMBING = 0.15
-    _CLASSICS = (
-        *(("uniform", "random"), ("highest", "equal"), ("lowest", "equal"), ("uniform", "rising")),
-        *(("top", "random"), ("tiny", "random"), ("uniform", "falling"), ("lowest", "ramp"), ("ends", "random")),
-    )
-
-    def __init__(self, spec: Spec, hints: Hints, hash_attacks: Sequence[str]) -> None:
-        self._spec, self._hints = spec, hints
-        self._classics = iter(
-            (*self._CLASSICS[:4], *(("uniform", shape) for shape in hash_attacks), *self._CLASSICS[4:])
-        )
-        self._hardest: tuple[float, Recipe] | None = None
-
-    def draw(self, count: int, rng: random.Random) -> list[Case]:
-        return made_cases(self._spec, [self._recipe(rng), self._recipe(rng)], self._hints)
-
-    def _recipe(self, rng: random.Random) -> Recipe:
-        seed, climbing = rng.getrandbits(32), rng.random() < 0.4
-        if self._hardest and climbing:
-            recipe = self._hardest[1]
-            return replace(recipe, tweaks=(*recipe.tweaks[-3:], seed))
-        if classic := next(self._classics, None):
-            return Recipe(seed, LARGEST, True, 1, *classic)
-        cases = random.Random(seed).choice((1, 1, 10, LARGEST))
-        return Recipe(seed, LARGEST, True, cases, tweaks=(seed,) * (seed % 2))
-
-    def learn(self, seen: Sequence[Seen]) -> None:
-        for one in seen:
-            if one.case.making and one.strain > (self._hardest[0] if self._hardest else self._WORTH_CLIMBING):
-                self._hardest = one.strain, one.case.making.recipe
-
-
 class Variation(Strategy):
     name = "varied samples"
 
@@ -182,7 +133,7 @@ class Variation(Strategy):
         self.weight = weight if samples else 0
         self._hints, self._memory, self._samples, self._drift = hints, memory, samples, drift
 
-    def draw(self, count: int, rng: random.Random) -> list[Case]:
+    def draw(self, count: int, rng: random.Random, deadline: float) -> list[Case]:
         parents = [*self._samples, *(self._memory.rare(count, rng) if self._drift else ())]
         return [Case(varied(rng.choice(parents), self._hints, rng)) for _ in range(count)]
 
@@ -194,7 +145,7 @@ class OwnGenerator(Strategy):
         self._runner, self._generator = arena.judge.runner, generator
         self._count = 2
 
-    def draw(self, count: int, rng: random.Random) -> list[Case]:
+    def draw(self, count: int, rng: random.Random, deadline: float) -> list[Case]:
         cases = []
         for _ in range(min(count, self._count)):
             seed = str(rng.getrandbits(30))

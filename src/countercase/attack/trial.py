@@ -9,7 +9,7 @@ from countercase.attack.case import Case, Observation
 from countercase.attack.oracle import NO_ANSWER, Answer
 from countercase.attack.outcome import Leg
 from countercase.judging.results import Ruling, Run
-from countercase.judging.tools import last_line, uncaught_exception
+from countercase.judging.tools import ToolFault, last_line, uncaught_exception
 from countercase.problem.model import Data, Limits, Program, Verdict
 
 TIME_MARGIN = 1.25
@@ -25,8 +25,10 @@ _NO_SOLUTION = re.compile(rb"\s*(?:-1|no|impossible|no solution|none|:\()\s*", r
 class Trial:
     """A search cannot afford a whole time limit for each slow run, so it waits only a little, and follows up."""
 
-    def __init__(self, arena: Arena, candidate: Program) -> None:
-        self.arena, self.candidate = arena, candidate
+    def __init__(self, arena: Arena, candidate: Program, *, searching: bool = False) -> None:
+        """When `searching`, an input on which the checker fails is passed over and counted in `unjudged`."""
+        self.arena, self.candidate, self._searching = arena, candidate, searching
+        self.unjudged = 0
         self._judge = arena.lenient_judge
         self._slowest = 0.0
         self._oracle_gives_up_at = float("inf")
@@ -84,8 +86,21 @@ class Trial:
         return [answers.get(data, NO_ANSWER) for data in inputs]
 
     def _observations(self, cases: Sequence[Case], runs: list[Run], answers: list[Answer]) -> list[Observation]:
-        rulings = self._judge.rule_many([case.data for case in cases], [answer.output for answer in answers], runs)
+        try:
+            rulings = self._judge.rule_many([case.data for case in cases], [a.output for a in answers], runs)
+        except ToolFault:
+            if not self._searching or any(self.arena.oracle.test_with(case.data) for case in cases):
+                raise
+            rulings = list(map(self._ruling_if_any, cases, answers, runs))
         return list(map(self._observation, cases, answers, rulings))
+
+    def _ruling_if_any(self, case: Case, answer: Answer, run: Run) -> Ruling:
+        """A checker gives up on an input that breaks a promise which the validator cannot check."""
+        try:
+            return self._judge.rule(case.data, answer.output, run)
+        except ToolFault:
+            self.unjudged += 1
+            return Ruling(Verdict.AC, run, certain=False)
 
     def _observation(self, case: Case, answer: Answer, ruling: Ruling) -> Observation:
         run, compared = ruling.run, ruling.certain and not ruling.run.failure

@@ -1,5 +1,6 @@
 """`gen`: legal inputs from the spec."""
 
+import itertools
 import random
 from dataclasses import dataclass
 from typing import Literal, Unpack
@@ -48,12 +49,12 @@ def gen(
         inputs: list[bytes] = []
         for round_number in range(_ROUNDS_FOR_A_VALIDATOR):
             drawn = _drawn(arena, count, workspace.seed + (round_number << 32), size)
-            reasons = arena.judge.validate(drawn)
-            inputs += [data for data, reason in zip(drawn, reasons, strict=True) if reason is None]
+            inputs += itertools.compress(drawn, arena.judge.screen(drawn))
             if len(inputs) >= count:
                 break
         if not inputs:
-            raise UserError(f"the validator refuses every input that the spec makes, such as: {reasons[0]}")
+            [reason] = arena.judge.validate(drawn[:1])
+            raise UserError(f"the validator refuses every input that the spec makes, such as: {reason}")
         skipped = () if arena.can_prove_legal else arena.spec.skipped if arena.spec else ("The whole statement.",)
         return GenResult(inputs[:count], arena.can_prove_legal, skipped, arena.spec_origin)
 

@@ -197,7 +197,7 @@ def _basis(ranked: Ranking) -> str:
         return "nothing"
     if standing == 1 and ranked.matrix.disproofs:
         return "elimination"
-    return "oracle" if ranked.matrix.compared > len(ranked.matrix.arena.problem.samples) else "agreement"
+    return "oracle" if ranked.matrix.compared else "agreement"
 
 
 def _shuffled_by(scores: Sequence[int], seed: int) -> list[int]:

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import math
 import random
 from collections.abc import Sequence
 from functools import cached_property
@@ -59,8 +60,15 @@ class Spec:
         distinct = list(dict.fromkeys(found))
         return [distinct[index % len(distinct)] for index in range(count)]
 
-    def generate(self, recipes: Sequence[Recipe], hints: Hints = _NO_HINTS) -> list[bytes | None]:
-        return _encoded(self._call("generate", [vars(recipe) for recipe in recipes], vars(hints))) if recipes else []
+    def generate(
+        self, recipes: Sequence[Recipe], hints: Hints = _NO_HINTS, deadline: float = math.inf
+    ) -> list[bytes | None]:
+        """None for a recipe that the spec rejects, or that is not done when `time.monotonic()` passes the deadline."""
+        return (
+            _encoded(self._call("generate", [vars(recipe) for recipe in recipes], vars(hints), deadline))
+            if recipes
+            else []
+        )
 
     def generator(self, recipe: Recipe, hints: Hints) -> str:
         """A stand-alone program that prints what `generate` gives."""

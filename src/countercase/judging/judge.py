@@ -136,6 +136,10 @@ class Judge:
         """
         return validators.validate(self._validators, inputs, self.runner)
 
+    def screen(self, inputs: Sequence[bytes]) -> list[bool]:
+        """As `validate`, for a search's own inputs: one on which a validator fails counts as illegal."""
+        return validators.screen(self._validators, inputs, self.runner)
+
     def _runnable(self, program: Program) -> Program:
         if self.problem.interactive and self.problem.interactor is None:
             raise UserError(

@@ -34,6 +34,10 @@ except ParserException as error:
 """
 
 
+class ToolFault(Fault):
+    """A validator, checker or interactor failed on one input."""
+
+
 def tool_from(program: Program, role: Role) -> Tool:
     """A user's own tool. The judge learns its convention from how it treats the samples."""
     if program.suffix != ".ctd":
@@ -92,10 +96,10 @@ def exceeded_limit(run: Run) -> bool:
     return run.failure not in (None, Verdict.RE)
 
 
-def tool_fault(tool: Tool, role: Role, run: Run, words: str = "") -> Fault:
+def tool_fault(tool: Tool, role: Role, run: Run, words: str = "") -> ToolFault:
     ending = run.detail or f"exit status {run.exit_status}"
     words = words or last_line(run.stderr)
-    return Fault(f"the {role} {tool.program.name} failed ({ending})" + (f": {words}" if words else ""))
+    return ToolFault(f"the {role} {tool.program.name} failed ({ending})" + (f": {words}" if words else ""))
 
 
 def last_line(text: str) -> str:

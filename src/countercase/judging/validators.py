@@ -9,10 +9,11 @@ from countercase.errors import Fault, UserError
 from countercase.judging import tools
 from countercase.judging.results import Run
 from countercase.judging.runner import Runner
-from countercase.problem.model import Data, Test, Tool, read_data
+from countercase.problem.model import Data, Limits, Test, Tool, read_data
 from countercase.serial import as_text
 
 _TRIAL_TESTS = 3
+_SCREENING_SECONDS, _SCREENING_SECONDS_PER_BYTE = 0.5, 5e-6
 # Real validators refuse an input by a failed assertion, or by any exception that parsing it raises. These exceptions
 # are about the validator's own code.
 _OWN_MISTAKES = frozenset(
@@ -60,8 +61,18 @@ def validate(validators: Sequence[Tool], inputs: Sequence[Data], runner: Runner)
     return [refusals.get(index) for index in range(len(inputs))]
 
 
-def _run(validator: Tool, inputs: Sequence[Data], runner: Runner) -> list[Run]:
-    return runner.run_many(validator.program, inputs, tools.TOOL_LIMITS, arguments=validator.arguments)
+def screen(validators: Sequence[Tool], inputs: Sequence[bytes], runner: Runner) -> list[bool]:
+    """Which inputs every validator accepts promptly. Real ones crash or loop on kinds of input that no setter wrote."""
+    accepted = list(range(len(inputs)))
+    seconds = _SCREENING_SECONDS + max(map(len, inputs), default=0) * _SCREENING_SECONDS_PER_BYTE
+    for validator in validators:
+        runs = _run(validator, [inputs[index] for index in accepted], runner, replace(tools.TOOL_LIMITS, time=seconds))
+        accepted = [index for index, run in zip(accepted, runs, strict=True) if _accepts(validator, run)]
+    return list(map(set(accepted).__contains__, range(len(inputs))))
+
+
+def _run(validator: Tool, inputs: Sequence[Data], runner: Runner, limits: Limits = tools.TOOL_LIMITS) -> list[Run]:
+    return runner.run_many(validator.program, inputs, limits, arguments=validator.arguments)
 
 
 def _accepts(validator: Tool, run: Run) -> bool:

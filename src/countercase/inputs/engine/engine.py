@@ -1,8 +1,10 @@
 """All that can be done with a spec. Arguments and results are plain JSON values, so calls can cross the sandbox."""
 
 import itertools
+import math
 import random
 import threading
+import time
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -14,7 +16,7 @@ from .mutate import midpoint, mutation
 from .reading import Reading
 from .rules import Rejected
 from .simplify import simplifications
-from .styles import LARGEST, Hints, Recipe, Stylist
+from .styles import Hints, Recipe, Stylist
 from .writing import TooLarge, Writing
 
 SPEC_FILE = "spec.py"
@@ -49,8 +51,10 @@ class Engine:
                 reasons.append(str(reason))
         return reasons
 
-    def generate(self, recipes: list[dict[str, Any]], hints: dict[str, Any]) -> list[str | None]:
-        return [self._generated(Recipe(**recipe), Hints(**hints)) for recipe in recipes]
+    def generate(
+        self, recipes: list[dict[str, Any]], hints: dict[str, Any], deadline: float = math.inf
+    ) -> list[str | None]:
+        return [self._generated(Recipe(**recipe), Hints(**hints), deadline) for recipe in recipes]
 
     def in_order(self, cursor: list[Any] | None, count: int) -> tuple[list[str], list[Any] | None]:
         """The next of all inputs, simplest first, and the cursor to go on from; None when there are no more."""
@@ -125,23 +129,23 @@ class Engine:
                 return writing.case_counter
         return None
 
-    def _generated(self, recipe: Recipe, hints: Hints) -> str | None:
+    def _generated(self, recipe: Recipe, hints: Hints, deadline: float) -> str | None:
         caps: dict[str, int] = {}
         rng = None
         room = min(MOST_TOKENS, _SMALL_ROOM + 8 * recipe.size**2 * recipe.cases)
         work_left = 3 * room
         for attempt in range(_ATTEMPTS):
-            writing = Writing(Stylist(recipe, hints, self._case_counter, caps, attempt), self._json, room)
+            writing = Writing(Stylist(recipe, hints, self._case_counter, caps, attempt), self._json, room, deadline)
             text = self._finished(writing)
             work_left -= room - writing.room
-            if text is not None or work_left < 0:
+            if text is not None or work_left < 0 or time.monotonic() > deadline:
                 return text
             # Sizes that are each legal can be too much together, so give a little of one.
             large = [name for name, size in writing.sizes.items() if size > 8]
             if large and (attempt >= 3 or room - writing.room > _SMALL_ROOM):
                 rng = rng or random.Random(recipe.seed)
                 name = rng.choice(large)
-                caps[name] = min(writing.sizes[name] * 2 // (3 if room - writing.room < _SMALL_ROOM else 8), LARGEST)
+                caps[name] = writing.sizes[name] * 2 // (3 if room - writing.room < _SMALL_ROOM else 8)
         return None
 
     def _read(self, text: str, strict: bool) -> Draft:

@@ -68,6 +68,7 @@ class Stylist(Chooser):
         self._moods = _LARGE_MOODS if recipe.size >= _LARGE_SIZE else _SMALL_MOODS
         self._styles: dict[str, tuple[str, str, int]] = {}
         self._block: _Block | None = None
+        self._parts: dict[tuple[int, str], str] = {}
         self.integers = Integers(self._rng, hints.numbers)
 
     def _style(self, name: str) -> tuple[str, str, int]:
@@ -155,7 +156,12 @@ class Stylist(Chooser):
         number = self._style(name)[2]
         if (self._block and self._block.failed) or (self._insist and self._recipe.shape == "random"):
             return alphabet
-        chooser = random.Random(_hash(self._salt) if number % 4 else number)
+        key = _hash(self._salt) if number % 4 else number, alphabet
+        if key not in self._parts:
+            self._parts[key] = self._part_of(alphabet, random.Random(key[0]))
+        return self._parts[key]
+
+    def _part_of(self, alphabet: str, chooser: random.Random) -> str:
         named = [letter for word in self._hints.words for letter in word if letter in alphabet]
         match chooser.randrange(8):
             case 0 | 1:
@@ -174,10 +180,12 @@ class Stylist(Chooser):
         if not count:
             return ""
         _, shape, number = self._style(name)
-        words = [word for word in self._hints.words if len(word) > 1 and not word.strip(alphabet)]
-        if words and number % 5 == 0 and count < _LARGE_SIZE:
-            return _from_words(words, alphabet, count, rng)
         part = self._favourites(name, alphabet)
+        if count == 1:
+            return part[int(rng.random() * len(part))]
+        spells_words = number % 5 == 0 and count < _LARGE_SIZE
+        if spells_words and (words := [w for w in self._hints.words if len(w) > 1 and not w.strip(alphabet)]):
+            return _from_words(words, alphabet, count, rng)
         if shape == "random" or (self._block and self._block.failed):
             return letters(part, count, rng)
         last = len(part) - 1

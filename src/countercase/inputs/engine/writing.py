@@ -1,7 +1,9 @@
 """A spec as a generator: its methods ask a chooser for values, make them legal and write them."""
 
 import json
+import math
 import re
+import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -14,14 +16,14 @@ _LETTERS_PER_TOKEN = 8
 
 
 class TooLarge(Exception):
-    """The input would pass the limit on work. Unlike `Rejected`, trying a row again does not help."""
+    """The input would pass the limit on work or time. Unlike `Rejected`, trying a row again does not help."""
 
 
 class Writing(Api):
-    def __init__(self, chooser: Chooser, json: bool, room: int) -> None:
+    def __init__(self, chooser: Chooser, json: bool, room: int, deadline: float = math.inf) -> None:
         """`room` bounds the work, in tokens and rows, failed tries included."""
         super().__init__(json)
-        self._chooser = chooser
+        self._chooser, self._deadline = chooser, deadline
         self._separator = "," if json else " "
         self._parts: list[str] = []
         self._gap = ""
@@ -209,6 +211,8 @@ class Writing(Api):
         try:
             with self._chooser.rows(count, cases) as begin:
                 for index in range(count):
+                    if index % 1024 == 1023 and time.monotonic() > self._deadline:
+                        raise TooLarge
                     self._rows_left = outer_rows_left * count - index
                     starts.append(len(self._parts))
                     results.append(self._one_row(index, row, begin, seen))

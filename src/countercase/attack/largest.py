@@ -1,0 +1,76 @@
+"""The hunt for inputs on which a program is too slow or too big."""
+
+import itertools
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from countercase.attack.behaviour import Seen
+from countercase.attack.case import Case, made_cases
+from countercase.attack.strategy import Strategy
+from countercase.inputs.engine.styles import LARGEST, Hints, Recipe
+from countercase.inputs.spec import Spec
+
+_SCOUT_SIZE = 6000
+_SCOUTS_PER_TURN = 6
+_TELLING_SECONDS = 0.08
+"""Far more than a linear program needs on a scout, and far more than noise."""
+_WORTH_CLIMBING = 0.15
+_CLASSICS = (
+    *(("uniform", "random"), ("highest", "equal"), ("lowest", "equal"), ("uniform", "rising"), ("top", "random")),
+    *(("tiny", "random"), ("uniform", "falling"), ("lowest", "ramp"), ("ends", "random"), ("medium", "random")),
+)
+
+
+class Largest(Strategy):
+    """Full-size inputs are dear, so cheap scouts try many shapes, and one that is slow is made again at full size.
+
+    Between the scouts come the classic shapes at full size, and changes to whichever input strained the program most.
+    """
+
+    name, weight, patient = "largest sizes", 7.0, True
+
+    def __init__(self, spec: Spec, hints: Hints, hash_attacks: Sequence[str]) -> None:
+        self._spec, self._hints = spec, hints
+        self._classics = iter((*_CLASSICS[:2], *(("uniform", shape) for shape in hash_attacks), *_CLASSICS[2:]))
+        self._scouted_classics: Iterator[tuple[str, str]] = iter(_CLASSICS)
+        self._scouting = itertools.cycle((True, False))
+        self._slowest_scout = _TELLING_SECONDS
+        self._promising: Recipe | None = None
+        self._hardest: tuple[float, Recipe] | None = None
+
+    def draw(self, count: int, rng: random.Random, deadline: float) -> list[Case]:
+        seeds = [rng.getrandbits(32) for _ in range(_SCOUTS_PER_TURN)]
+        if next(self._scouting):
+            recipes = [self._scout(seed) for seed in seeds]
+        elif self._promising:
+            recipes, self._promising = [replace(self._promising, size=LARGEST)], None
+        else:
+            recipes = [self._full_size(seeds[0])]
+        return made_cases(self._spec, recipes, self._hints, deadline)
+
+    def learn(self, seen: Sequence[Seen]) -> None:
+        for one in seen:
+            if one.case.making is None:
+                continue
+            recipe = one.case.making.recipe
+            if recipe.size == _SCOUT_SIZE and one.seconds > self._slowest_scout:
+                self._slowest_scout, self._promising = 1.2 * one.seconds, recipe
+            if one.strain > (self._hardest[0] if self._hardest else _WORTH_CLIMBING):
+                self._hardest = one.strain, recipe
+
+    def _scout(self, seed: int) -> Recipe:
+        if classic := next(self._scouted_classics, None):
+            return Recipe(seed, _SCOUT_SIZE, True, 1, *classic)
+        return replace(self._varied(seed), size=_SCOUT_SIZE, cases=1)
+
+    def _full_size(self, seed: int) -> Recipe:
+        if not (self._hardest and seed % 3 == 0) and (classic := next(self._classics, None)):
+            return Recipe(seed, LARGEST, True, 1, *classic)
+        return self._varied(seed)
+
+    def _varied(self, seed: int) -> Recipe:
+        if self._hardest and seed % 3 < 2:
+            recipe = self._hardest[1]
+            return replace(recipe, size=LARGEST, tweaks=(*recipe.tweaks[-3:], seed))
+        return Recipe(seed, LARGEST, True, (1, 1, 10, LARGEST)[seed // 3 % 4], tweaks=(seed,) * (seed // 12 % 2))

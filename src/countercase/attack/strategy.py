@@ -1,0 +1,21 @@
+"""What the explorer asks of a way of making inputs."""
+
+import random
+from collections.abc import Sequence
+
+from countercase.attack.behaviour import Seen
+from countercase.attack.case import Case
+
+
+class Strategy:
+    name = ""
+    weight = 1.0
+    """Its share of the work while it finds nothing new; 0 once it has nothing left."""
+    patient = False
+    """Whether its inputs are meant to be slow."""
+
+    def draw(self, count: int, rng: random.Random, deadline: float) -> list[Case]:
+        raise NotImplementedError
+
+    def learn(self, seen: Sequence[Seen]) -> None:
+        """Hear how its own inputs did."""
