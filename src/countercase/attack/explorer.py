@@ -17,7 +17,7 @@ from countercase.attack.strategy import Strategy
 from countercase.inputs.engine.engine import simplicity
 from countercase.problem.model import Program
 
-_BYTES_PER_RUN = 1200
+_BYTES_PER_RUN = 4000
 """An input this much longer costs about as much as one more run."""
 _RUNS_PER_STALL = 150
 _TURNS_BEFORE_LARGE = 6

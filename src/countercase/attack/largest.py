@@ -32,7 +32,7 @@ class Largest(Strategy):
 
     def __init__(self, spec: Spec, hints: Hints, hash_attacks: Sequence[str]) -> None:
         self._spec, self._hints = spec, hints
-        self._classics = iter((*_CLASSICS[:2], *(("uniform", shape) for shape in hash_attacks), *_CLASSICS[2:]))
+        self._classics = iter((*_CLASSICS[:1], *(("uniform", shape) for shape in hash_attacks), *_CLASSICS[1:]))
         self._scouted_classics: Iterator[tuple[str, str]] = iter(_CLASSICS)
         self._scouting = itertools.cycle((True, False))
         self._slowest_scout = _TELLING_SECONDS

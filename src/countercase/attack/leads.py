@@ -42,7 +42,8 @@ class Leads:
             (self.misformatted, [one.case for one in unjudged if self._format_fault(one.run)][:1])
         ]
         if self._checked_build_ready:
-            looks.append((self.checked, [one.case for one in passed[::-6]]))
+            # A checked run costs as much as ten, and matters most where nothing else can judge.
+            looks.append((self.checked, [one.case for one in passed[:: -8 if unjudged else -48]]))
         if self._one_answer and self._batches % 4 == 0:
             looks += [(self.unsteady, cases[-2:]), (self.leaky, cases[-2:])]
         for observe, chosen in looks:
