@@ -252,6 +252,22 @@ def test_the_users_files_are_out_of_reach(attempt, tmp_path):
     assert (after.st_mode, after.st_mtime, after.st_size) == (before.st_mode, before.st_mtime, 2)
 
 
+@pytest.mark.parametrize("fresh", [False, True])
+def test_a_program_changes_no_mode(box, tmp_path, fresh):
+    (notes := tmp_path / "notes").touch()
+    notes.chmod(0o644)
+    program = python(f"""
+        import contextlib, os
+        open("mine", "w").close()
+        for path in ("mine", {str(notes)!r}):
+            with contextlib.suppress(OSError):
+                os.chmod(path, 0o700)
+        print(oct(os.stat("mine").st_mode & 0o777))
+    """)
+    assert box.run(program, b"", LIMITS, fresh=fresh).output == b"0o600\n"
+    assert notes.stat().st_mode & 0o777 == 0o644
+
+
 def test_the_environment_is_not_passed_on(box, monkeypatch, tmp_path):
     monkeypatch.setenv("SOME_API_KEY", "made-up")
     run = box.shell(["env"], tmp_path, LIMITS)

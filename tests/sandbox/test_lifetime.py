@@ -10,7 +10,8 @@ from pathlib import Path
 from textwrap import dedent
 
 import pytest
-from support.running import eventually, members, programs_of, python
+from support.packages import DOUBLE, PLAIN, lay_out
+from support.running import children_of, eventually, members, programs_of, python
 
 from countercase.errors import Fault
 from countercase.judging.runner import Runner
@@ -59,6 +60,29 @@ def test_a_host_that_is_stopped_leaves_nothing(either_way, ending):
         assert not members(groups)
     eventually(lambda: not members(groups))
     assert not any(map(os.path.exists, scratches))
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_hack_ends_quietly_and_leaves_no_process(either_way, ending, tmp_path):
+    stalls = "import os, time\nif input() == '1': print(2)\nelse: os.fork(); os.fork(); os.fork(); time.sleep(600)"
+    lay_out(tmp_path, PLAIN | {"stalls.py": stalls, "right.py": DOUBLE})
+    words = ["hack", ".", "stalls.py", "--ref", "right.py", "--time-limit", "600", "--budget", "600", "--jobs", "2"]
+    source = """
+        import signal
+        from countercase.cli.app import main
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        main()
+    """
+    with subprocess.Popen(script(source, *words), cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            eventually(lambda: any(len(members({group})) > 8 for group in children_of(process.pid)))
+            groups = children_of(process.pid)
+            process.send_signal(ending)
+            _, said = process.communicate(timeout=30)
+        finally:
+            process.kill()
+    assert (process.returncode, "Traceback" in said) == (130, False)
+    assert not members(groups)
 
 
 def test_a_killed_worker_is_replaced_and_its_run_repeated(either_way):

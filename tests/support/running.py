@@ -21,17 +21,24 @@ def cpp(source):
     return Program(dedent(source).lstrip("\n"), ".cpp")
 
 
-def members(groups):
-    """The ids of the living processes in these process groups."""
-    found = []
+def _living():
+    """Each process's id, with its parent's and its group's."""
     for pid in filter(str.isdigit, os.listdir("/proc")):
         try:
-            state, _, group = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[:3]
+            state, parent, group = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[:3]
         except (OSError, ValueError):
             continue
-        if int(group) in groups and state != b"Z":
-            found.append(int(pid))
-    return found
+        if state != b"Z":
+            yield int(pid), int(parent), int(group)
+
+
+def members(groups):
+    """The ids of the living processes in these process groups."""
+    return [pid for pid, _, group in _living() if group in groups]
+
+
+def children_of(process):
+    return {pid for pid, parent, _ in _living() if parent == process}
 
 
 def programs_of(runner):

@@ -49,15 +49,18 @@ class Confinement:
         # This closes /proc/PID/fd and /proc/PID/mem to programs that share a launcher's Landlock domain.
         kernel.prctl(kernel.SET_DUMPABLE, 0)
         seccomp.Filter(seccomp.supervisor_filter()).load()
-        self._filter = seccomp.Filter(seccomp.program_filter(scoped_signals=self.scoped_signals))
+        self._filters = {
+            links: seccomp.Filter(seccomp.program_filter(scoped_signals=self.scoped_signals, links=links))
+            for links in (False, True)
+        }
 
     def ruleset(self, readable: tuple[str, ...], folder: str) -> int | None:
         return kernel.ruleset(readable, (folder, *_DEVICES)) if self.isolate else None
 
-    def enter_as_child(self, ruleset: int | None) -> None:
+    def enter_as_child(self, ruleset: int | None, *, links: bool = False) -> None:
         if ruleset is not None:
             kernel.restrict(ruleset)
-            self._filter.load()
+            self._filters[links].load()
             kernel.prctl(kernel.SET_DUMPABLE, 1)
 
     def enter_as_thread(self, ruleset: int | None) -> None:

@@ -30,7 +30,7 @@ class Job(SimpleNamespace):
     environment: dict[str, str]
     readable: tuple[str, ...]
     folder: str | None
-    """A lasting working folder, in place of one that is emptied after each run."""
+    """A compiler's or a shell's lasting working folder, in place of one that is emptied after each run."""
     start: str
     """`spawn` is the fastest. `exec` also lets the program read /proc/self. `warm` runs the Python script that is the
     command's last word in a fork of the supervisor, and `compile` only compiles it."""

@@ -144,8 +144,11 @@ def supervisor_filter() -> Code:
     return native + _dispatch(rules) + _when(_FIRST_RECENT_CALL, recent, _IF_AT_LEAST) + _ALLOW
 
 
-def program_filter(*, scoped_signals: bool, launcher: int | None = None) -> Code:
-    """`launcher` is the thread that starts the program: Landlock cannot tell the two apart."""
+def program_filter(*, scoped_signals: bool, launcher: int | None = None, links: bool = False) -> Code:
+    """`launcher` is the thread that starts the program: Landlock cannot tell the two apart.
+
+    Only a command that `links` programs may change a file's mode.
+    """
     adjustable = (resource.RLIMIT_STACK, resource.RLIMIT_AS, resource.RLIMIT_DATA)
     own_limit = _argument(1) + _among(adjustable, _ALLOW, _PRETEND)
     rules = {
@@ -153,6 +156,8 @@ def program_filter(*, scoped_signals: bool, launcher: int | None = None) -> Code
         "setrlimit": _argument(0) + _among(adjustable, _ALLOW, _PRETEND),
         "prlimit": _if_null(2, _ALLOW) + _argument(0) + _among((0,), own_limit, _DENY),
     }
+    if not links:
+        rules |= dict.fromkeys(("chmod", "fchmod", "fchmodat"), _PRETEND)
     if not scoped_signals:
         # A filter cannot know the caller's id. `abort` must still work, so it ends the caller, by SIGSYS.
         rules |= {"kill": _DENY, "tkill": _DENY, "tgkill": _argument(2) + _among((SIGABRT,), _KILL, _DENY)}

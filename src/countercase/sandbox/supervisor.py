@@ -170,7 +170,8 @@ class Supervisor:
             for target, source in enumerate(stdio):
                 os.dup2(source, target)
             if job.start == "exec":
-                self._confinement.enter_as_child(self._confinement.ruleset((*job.readable, "/proc/self"), self._folder))
+                ruleset = self._confinement.ruleset((*job.readable, "/proc/self"), self._folder)
+                self._confinement.enter_as_child(ruleset, links=job.folder is not None)
                 kernel.prefer_fixed_addresses()
                 os.execve(job.command[0], job.command + arguments, self._environment)
             self._confinement.enter_as_child(self._ruleset)
