@@ -96,6 +96,26 @@ def test_a_users_checker_must_accept_the_sample(runner):
         judge.rule(*SAMPLE, Run(None, b"2 3"))
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "print('fine')",
+        "print(int(sum(map(int, open(sys.argv[2]).read().split())) == 5))",
+        "words = open(sys.argv[2]).read().split(); assert len(words) == 2; print('AC' if '3' in words else 'WA')",
+    ],
+)
+def test_a_users_checker_must_reject_by_its_exit_status(runner, source):
+    judge = judge_for(runner, SAMPLE, checker=tool_from(python("import sys\n" + source), "checker"))
+    with pytest.raises(UserError, match=r"accepts a spoiled sample answer.* 0 for a right output and 1 for a wrong"):
+        judge.rule(*SAMPLE, Run(None, b"2 3"))
+
+
+def test_a_users_checker_may_overlook_some_damage(runner):
+    first_only = python("import sys\nsys.exit(open(sys.argv[2]).read().split()[:1] != ['2'])")
+    judge = judge_for(runner, SAMPLE, checker=tool_from(first_only, "checker"))
+    assert judge.rule(*SAMPLE, Run(None, b"2")).verdict == Verdict.AC
+
+
 def test_without_an_answer_only_a_rejection_is_certain(runner):
     judge = judge_for(runner, SAMPLE, checker=Tool(TESTLIB, "testlib"))
     rulings = judge.rule_many([b"9"] * 3, [None] * 3, [Run(None, output) for output in (b"4 5", b"4 4", b"x")])

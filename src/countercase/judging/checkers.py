@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -24,6 +24,9 @@ _TESTLIB_POINTS = 7
 _NUMBER = r"(\d+\.?\d*(?:[eE][+-]?\d+)?|\.\d+)"
 _SAID_POINTS = re.compile(rf"^points {_NUMBER}", re.MULTILINE)
 _SAID = re.compile(r"^(ok|points|wrong|unexpected|partially|FAIL)\b", re.MULTILINE)
+_SAYS_WRONG = re.compile(r"\b(?:WA|wrong|incorrect|rejected)\b", re.IGNORECASE)
+_LAST_NUMBER = re.compile(rb"(?<!\S)-?\d+(?=\s*\Z)")
+_ANSWERS_TO_SPOIL = 3
 
 
 class Case(NamedTuple):
@@ -43,12 +46,42 @@ def ready(checker: Tool, tests: Sequence[Test], runner: Runner) -> Tool:
     complaints = []
     for guess in guesses:
         if not (complaint := complaint_about_answer(guess, tests, runner)):
+            _check_that_it_rejects(guess, tests, runner)
             return guess
         complaints.append(complaint)
     raise UserError(
         f"the checker {checker.program.name} does not accept the problem's own answer, neither as `INPUT OUTPUT ANSWER`"
         f" with exit status 0 nor as `INPUT ANSWER FOLDER < OUTPUT` with 42: {complaints[0]}"
     )
+
+
+def _check_that_it_rejects(checker: Tool, tests: Sequence[Test], runner: Runner) -> None:
+    """A checker that only prints its verdict would pass every program."""
+    # Answers that are not in memory are large.
+    answered = [(test.input, test.answer) for test in tests if isinstance(test.answer, bytes)][:_ANSWERS_TO_SPOIL]
+    cases = [Case(input, answer, Run(None, output)) for input, answer in answered for output in spoiled(answer)]
+    checks = _run_checker(checker, cases, runner)
+    rulings = [read_ruling(checker, "checker", check, case.run) for check, case in zip(checks, cases, strict=True)]
+    verdicts = [ruling.verdict if isinstance(ruling, Ruling) else None for ruling in rulings]
+    accepted = [check for check, verdict in zip(checks, verdicts, strict=True) if verdict == Verdict.AC]
+    if any(_SAYS_WRONG.search(_words(check)) for check in accepted) or (accepted and Verdict.WA not in verdicts):
+        yes, no = (tools.ICPC_YES, tools.ICPC_NO) if checker.convention == "icpc" else (0, 1)
+        raise UserError(
+            f"the checker {checker.program.name} accepts a spoiled sample answer: what it prints is not its verdict, "
+            f"so it must exit with status {yes} for a right output and {no} for a wrong one"
+        )
+
+
+def spoiled(answer: bytes) -> Iterator[bytes]:
+    """Outputs that are wrong in nearly any problem. Subtler damage may well leave a right answer."""
+    tokens = answer.split()
+    yield b"?! " * max(len(tokens), 1) + b"\n"
+    if tokens:
+        yield b""
+    if len(tokens) > 1:
+        yield answer.rstrip().removesuffix(tokens[-1]) + b"\n"
+    if _LAST_NUMBER.search(answer):
+        yield _LAST_NUMBER.sub(b"-" + b"987654321" * 5, answer)
 
 
 def complaint_about_answer(checker: Tool, tests: Sequence[Test], runner: Runner) -> str | None:
@@ -65,8 +98,13 @@ def complaint_about_answer(checker: Tool, tests: Sequence[Test], runner: Runner)
 
 def check(checker: Tool, cases: Sequence[Case], runner: Runner) -> list[Ruling | Fault]:
     """The checker's ruling on each case, or how it failed to give one."""
+    checks = _run_checker(checker, cases, runner)
+    return [read_ruling(checker, "checker", check, case.run) for check, case in zip(checks, cases, strict=True)]
+
+
+def _run_checker(checker: Tool, cases: Sequence[Case], runner: Runner) -> list[Run]:
     icpc = checker.convention == "icpc"
-    checks = runner.run_many(
+    return runner.run_many(
         checker.program,
         [case.run.output if icpc else b"" for case in cases],
         tools.TOOL_LIMITS,
@@ -77,7 +115,6 @@ def check(checker: Tool, cases: Sequence[Case], runner: Runner) -> list[Ruling |
         ],
         keep=FEEDBACK_FILES if icpc else (),
     )
-    return [read_ruling(checker, "checker", check, case.run) for check, case in zip(checks, cases, strict=True)]
 
 
 def read_ruling(tool: Tool, role: tools.Role, check: Run, run: Run) -> Ruling | Fault:
@@ -89,8 +126,11 @@ def read_ruling(tool: Tool, role: tools.Role, check: Run, run: Run) -> Ruling | 
         return tools.tool_fault(tool, role, check, tools.last_line(_feedback(check, _ERROR)))
     if ruling.verdict == Verdict.AC:
         return ruling
-    said = _feedback(check, _MESSAGE) or check.stderr or as_text(read_data(check.output))
-    return replace(ruling, message=tools.last_line(said) or f"the {role} rejected the output")
+    return replace(ruling, message=tools.last_line(_words(check)) or f"the {role} rejected the output")
+
+
+def _words(check: Run) -> str:
+    return _feedback(check, _MESSAGE) or check.stderr or as_text(read_data(check.output))
 
 
 def _icpc_ruling(check: Run, run: Run) -> Ruling | None:
