@@ -119,3 +119,19 @@ def test_a_plain_folder_imports_no_parser(tmp_path):
     script = "import sys, countercase.problem.load as it; it.load_problem('.'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], cwd=lay_out(tmp_path, PLAIN), text=True).split()
     assert not {"lxml", "pydantic", "yaml"}.intersection(modules)
+
+
+def test_latex_includes_files_beside_it(tmp_path):
+    statement = r"\input{limits}\section{Input}\input{parts/input.tex}\begin{figure}\input{gone}\end{figure}%\input{no}"
+    files = {"statement.tex": statement, "limits.tex": r"\def\most{9}", "parts/input.tex": r"One $n \le \most$."}
+    assert load_problem(lay_out(tmp_path, files)).statement.sections["input"] == r"One $n \le 9$."
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("gone", "includes gone, which is not beside it"), ("../other", "is outside"), ("statement", "includes itself")],
+)
+def test_latex_that_includes_what_cannot_be_read(tmp_path, name, message):
+    lay_out(tmp_path, {"problem/statement.tex": rf"Story. \input{{{name}}}", "other.tex": "Private."})
+    with pytest.raises(UserError, match=message):
+        load_problem(tmp_path / "problem")

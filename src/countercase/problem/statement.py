@@ -29,9 +29,15 @@ HOW_TO_SAVE = "save the problem's page from your browser as statement.html, or p
 _MAX_CHARACTERS = 1_000_000
 
 
-def problem_from_statement(text: str, markup: Markup, *, name: str = "problem", tests: Sequence[Test] = ()) -> Problem:
-    """Limits and comparison come from the text. So do the samples, unless `tests` has some."""
-    statement, examples = _outline(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), markup)
+def problem_from_statement(
+    text: str, markup: Markup, *, name: str = "problem", tests: Sequence[Test] = (), folder: Path | None = None
+) -> Problem:
+    """Limits and comparison come from the text. So do the samples, unless `tests` has some.
+
+    `folder` holds the files that LaTeX includes.
+    """
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    statement, examples = _outline(text, markup, folder)
     if not statement.text:
         raise UserError(f"the statement of {name} is empty")
     interactive = is_interactive(statement)
@@ -56,10 +62,11 @@ def problem_from_file(path: Path | None, name: str, tests: Sequence[Test] = ()) 
     """With no path, a problem that has only tests."""
     if path is None:
         return Problem(name, Statement(), tuple(sorted(tests, key=lambda test: not test.sample)), stated_limits(""))
-    return problem_from_statement(read_text(path, "statement"), MARKUPS[path.suffix.lower()], name=name, tests=tests)
+    text = read_text(path, "statement")
+    return problem_from_statement(text, MARKUPS[path.suffix.lower()], name=name, tests=tests, folder=path.parent)
 
 
-def _outline(text: str, markup: Markup) -> tuple[Statement, list[Test]]:
+def _outline(text: str, markup: Markup, folder: Path | None) -> tuple[Statement, list[Test]]:
     if markup == "html":
         from countercase.problem.markup.page import page_blocks
 
@@ -70,7 +77,7 @@ def _outline(text: str, markup: Markup) -> tuple[Statement, list[Test]]:
     if markup == "tex":
         from countercase.problem.markup.latex import latex_blocks
 
-        return outline(latex_blocks(text))
+        return outline(latex_blocks(text, folder))
     return outline(text_blocks(text), without_markdown if markup == "md" else str)
 
 

@@ -111,7 +111,7 @@ def _from_statement(root: Path, metadata: _Metadata, tests: list[Test]) -> Probl
         return problem_from_file(None, name, tests)
     path = max(readable, key=lambda path: path.stem in ("problem", "problem.en"))
     text = metadata.filled_in(read_text(path, "statement"))
-    return problem_from_statement(text, MARKUPS[path.suffix], name=name, tests=tests)
+    return problem_from_statement(text, MARKUPS[path.suffix], name=name, tests=tests, folder=path.parent)
 
 
 def _limits(root: Path, stated: _Limits) -> Limits:

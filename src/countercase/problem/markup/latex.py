@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from countercase.errors import UserError
+from countercase.problem.files import read_text, within
 from countercase.problem.markup.blocks import Block, tidy
 
 _TOKEN = re.compile(
@@ -16,6 +18,7 @@ _TOKEN = re.compile(
 )
 _BACKTICK = r"\textasciigrave"
 _MAX_EXPANDED_TOKENS = 1_000_000
+_MAX_INCLUDED_FILES = 100
 _FORMULA_ENDS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}
 _FORMULA_ENVIRONMENTS = {"equation", "align", "eqnarray", "gather", "displaymath", "math"}
 _DEFINITIONS = {r"\newcommand", r"\renewcommand", r"\providecommand", r"\def"}
@@ -30,7 +33,7 @@ _TITLED_ENVIRONMENTS = {"Input", "Output", "Interaction"}
 _UNSEEN_ENVIRONMENTS = {"figure", "wrapfigure", "tikzpicture", "comment"}
 _UNSEEN_ARGUMENTS = {
     **dict.fromkeys((r"\includegraphics", r"\label", r"\ref", r"\href", r"\vspace", r"\hspace", r"\caption"), 1),
-    **dict.fromkeys((r"\documentclass", r"\usepackage", r"\color", r"\textcolor", r"\displaysample", r"\input"), 1),
+    **dict.fromkeys((r"\documentclass", r"\usepackage", r"\color", r"\textcolor", r"\displaysample"), 1),
     **dict.fromkeys((r"\setlength", r"\epigraph", r"\exmpfile", r"\multicolumn"), 2),
     r"\illustration": 3,
 }
@@ -57,14 +60,20 @@ class _Macro(NamedTuple):
     body: list[str]
 
 
-def latex_blocks(source: str) -> list[Block]:
-    return _Reader(source).read()
+def latex_blocks(source: str, folder: Path | None) -> list[Block]:
+    """`folder` holds the files that the source includes."""
+    return _Reader(source, folder).read()
+
+
+def _tokens_of(source: str) -> list[str]:
+    return [token[0] for token in _TOKEN.finditer(source) if not token[0].startswith("%")]
 
 
 class _Reader:
-    def __init__(self, source: str) -> None:
-        tokens = [token[0] for token in _TOKEN.finditer(source) if not token[0].startswith("%")]
-        self.ahead = tokens[::-1]
+    def __init__(self, source: str, folder: Path | None) -> None:
+        self.ahead = _tokens_of(source)[::-1]
+        self.folder = folder
+        self.included = 0
         self.macros: dict[str, _Macro] = {}
         self.expanded = 0
         self.blocks: list[Block] = []
@@ -84,8 +93,22 @@ class _Reader:
                 given = {f"#{number}": self.argument() for number in range(1, macro.arguments + 1)}
                 for part in reversed(macro.body):
                     self.push(given.get(part, [part]))
+            elif token in (r"\input", r"\include") and (name := "".join(self.argument()).strip()):
+                self.include(name)
             else:
                 yield token
+
+    def include(self, name: str) -> None:
+        """The file may hold constraints, so a statement is not read without it."""
+        self.included += 1
+        if self.included > _MAX_INCLUDED_FILES:
+            raise UserError(f"the statement includes more than {_MAX_INCLUDED_FILES} files, or includes itself")
+        paths = [within(self.folder, self.folder / file) for file in (f"{name}.tex", name)] if self.folder else []
+        if not (path := next(filter(Path.is_file, paths), None)):
+            raise UserError(
+                f"the statement includes {name}, which is not beside it: add the file, or paste its text in"
+            )
+        self.push(_tokens_of(read_text(path, "statement")))
 
     def push(self, tokens: list[str]) -> None:
         self.expanded += len(tokens) + 1
