@@ -16,8 +16,9 @@ spec         Never written, so the engine has only what the statement reader giv
 A seed changes the stand-ins' draws, not the engine's. Their errors are independent, which favours a panel; with
 --correlated, the arbiter always errs on the same inputs.
 
-A program is killed if it fails a standing test at the end. Recall and false kills count the programs a search saw.
-A false kill is any kill of a program labelled accepted. It is `upheld` if its test is legal and rightly labelled.
+Recall and false kills count the programs that a search saw, and had killed at its end. A false kill is any kill of a
+program labelled accepted. It is `upheld` if its test is legal and rightly labelled. The default method kills only by
+proven tests, so the `failing` columns count again with every standing test, proven or not.
 """
 
 import argparse
@@ -51,6 +52,14 @@ from countercase.llm.replies import read_reply
 from countercase.problem.model import Program, read_data
 
 METHODS = ("best-of-n", "advermcts", "default")
+SHARES = {
+    "pass@1": ("passed", "searches"),
+    "recall of pseudo-correct": ("killed pseudo", "pseudo"),
+    "false kills": ("killed correct", "correct"),
+    "upheld": ("upheld", "killed correct"),
+    "pseudo-correct failing": ("failing pseudo", "pseudo"),
+    "correct failing": ("failing correct", "correct"),
+}
 SMALL = 1000
 BANK = 30
 BATCH = 16
@@ -248,8 +257,9 @@ def measure(truth, method, seed, runner, options):
         for kind, sources in (("correct", truth.correct), ("pseudo", truth.pseudo)):
             if attempt.source in sources:
                 counts[kind] += 1
-                counts[f"killed {kind}"] += bool(attempt.failures)
-        if attempt.source in truth.correct:
+                counts[f"killed {kind}"] += attempt.killed
+                counts[f"failing {kind}"] += bool(attempt.failures)
+        if attempt.source in truth.correct and attempt.killed:
             counts["upheld"] += any(truth.upholds(result.tests[failure.test]) for failure in attempt.failures)
     return counts
 
@@ -282,11 +292,10 @@ def main():
                     for seed in range(options.seeds):
                         totals[method] += measure(truth, method, seed, runner, options)
     print(f"SIMULATION, no model: {len(rows)} problems, {options.seeds} seeds, {time.monotonic() - started:.0f} s")
-    print("| method | pass@1 | recall of pseudo-correct | false kills | upheld | calls a search |\n" + "|---" * 6 + "|")
+    print(f"| method | {' | '.join(SHARES)} | calls a search |\n" + "|---" * (len(SHARES) + 2) + "|")
     for method, counts in totals.items():
-        shares = [("passed", "searches"), ("killed pseudo", "pseudo"), ("killed correct", "correct")]
-        shares.append(("upheld", "killed correct"))
-        cells = [method, *(share(counts, *pair) for pair in shares), f"{counts['calls'] / counts['searches']:.1f}"]
+        shares = [share(counts, *pair) for pair in SHARES.values()]
+        cells = [method, *shares, f"{counts['calls'] / counts['searches']:.1f}"]
         print(f"| {' | '.join(cells)} |")
 
 

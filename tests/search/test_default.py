@@ -47,7 +47,32 @@ def test_a_lone_program_is_attacked_and_its_counterexample_goes_back_to_the_solv
     assert (test.input, test.source, test.labeller, test.proven) == (b"1\n-1\n", "engine", "oracle", True)
     assert "1\n-1\n" in model.prompts_for("program")[1]
     assert NEVER_NEGATIVE in model.prompts_for("thought")[1]
-    assert not model.prompts_for("arbiter")
+    assert (result.programs[0].killed, result.programs[1].survived) == (True, True)
+
+
+def sharing_a_mistake(*later_brute_forces, opinion):
+    mistaken = [printing("max(a + [0])"), NEVER_NEGATIVE]
+    return Cast([RIGHT, NEVER_NEGATIVE], [*mistaken, *later_brute_forces], arbiter=[answer(opinion)])
+
+
+def test_new_brute_forces_replace_two_that_share_a_mistake(search):
+    result = search(sharing_a_mistake(*BRUTE_FORCES, opinion="-1"), width=2)
+    assert (result.source, result.stop, [test.expected for test in result.tests]) == (RIGHT, "survived", [b"-1\n"])
+    assert sorted((attempt.killed, attempt.source) for attempt in result.programs) == [
+        (False, RIGHT),
+        (True, NEVER_NEGATIVE),
+    ]
+
+
+def test_a_panel_alone_cannot_overrule_the_brute_forces(search):
+    model = Cast([NEVER_NEGATIVE], BRUTE_FORCES * 2, arbiter=[answer("0")])
+    result = search(model, rollouts=1)
+    assert (result.programs[0].killed, len(model.prompts_for("brute"))) == (True, 4)
+
+
+def test_a_lone_brute_forces_answer_does_not_ride_on_a_crash(search):
+    result = search(Cast([printing("max(x for x in a if x > 0)"), RIGHT], [printing("max(a + [1])")]), rollouts=1)
+    assert [(test.proven, test.expected) for test in result.tests] == [(True, None)]
 
 
 def test_brute_forces_that_differ_are_rewritten_before_they_vouch_for_a_program(search):
@@ -118,7 +143,18 @@ def test_a_test_is_withdrawn_with_its_penalties_when_a_new_panel_sides_with_two_
 
 def test_a_test_stands_while_the_panel_is_split(search):
     result = search(misled(answer("-3"), answer("0")), rollouts=3)
-    assert (result.tests[0].withdrawn, result.pool) == ("", [1])
+    assert (result.tests[0].withdrawn, result.source) == ("", NEVER_NEGATIVE)
+
+
+def test_a_guess_ranks_programs_but_neither_kills_nor_bars_them(search):
+    result = search(model := misled(answer("-3"), answer("0")), rollouts=3)
+    assert [(len(attempt.failures), attempt.killed) for attempt in result.programs] == [
+        (1, False),
+        (0, False),
+        (1, False),
+    ]
+    assert result.pool == [0, 1, 2]
+    assert not any(NEGATIVE in prompt for prompt in model.prompts_for("program"))
 
 
 def test_an_oracle_that_comes_later_overturns_a_guess(search):
@@ -140,9 +176,10 @@ def test_one_doubter_is_enough_against_a_crash_that_nothing_vouches_for(search):
     assert search(Cast([printing("max(x for x in a if x > 0)")], arbiter=opinions), spec, rollouts=1).tests == []
 
 
-def test_a_crash_under_an_incomplete_spec_counts_unless_the_arbiter_finds_the_input_invalid(search):
+def test_a_crash_under_an_incomplete_spec_is_suspect_unless_the_arbiter_finds_the_input_invalid(search):
     spec = f'SKIPPED = ["Some integer is positive."]\n{SPEC}'
     crashes = printing("max(x for x in a if x > 0)")
     assert search(Cast([crashes], arbiter=['{"valid": false}']), spec, rollouts=1).tests == []
-    (test,) = search(Cast([crashes], arbiter=[answer(None)]), spec, rollouts=1).tests
-    assert (test.labeller, test.proven) == ("run", False)
+    result = search(Cast([crashes], arbiter=[answer(None)]), spec, rollouts=1)
+    assert [(test.labeller, test.proven) for test in result.tests] == [("run", False)]
+    assert (result.programs[0].killed, result.exit_status) == (False, 3)

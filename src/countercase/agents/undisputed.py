@@ -12,15 +12,18 @@ from countercase.llm.model import Model
 from countercase.problem.model import Verdict
 from countercase.progress import Progress, silent
 
-REWRITES = 2
+WRITINGS = 3
 
 
 def equip_undisputed(
-    arena: Arena, model: Model, *, budget: float, seed: int, progress: Progress = silent
+    arena: Arena, model: Model, *, budget: float, seed: int, edition: int = 0, progress: Progress = silent
 ) -> tuple[Arena, bool]:
-    """As `equip`, with the brute forces written afresh while they differ. False if the last of them still do."""
-    for attempt in (seed, *(nth_seed(seed + 1, number) for number in range(REWRITES))):
-        equipped = equip(arena, model, seed=attempt, progress=progress)
+    """As `equip`, with the brute forces written afresh while they differ. False if the last of them still do.
+
+    Editions share no brute forces, and the first begins with those that `equip` keeps for this seed.
+    """
+    for number in range(edition * WRITINGS, (edition + 1) * WRITINGS):
+        equipped = equip(arena, model, seed=nth_seed(seed + 1, number - 1) if number else seed, progress=progress)
         if len(equipped.brute_forces) < 2:
             return equipped, True
         progress("trying the brute forces on each other")

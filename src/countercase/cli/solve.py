@@ -103,6 +103,8 @@ def _standing(best: "Attempt", tests: int) -> str:
         return "No program got through the gate. This one passes the samples."
     if best.complaint:
         return f"No program passed all the given tests. This one passes {best.public_rate:.0%} of them."
+    if best.failures and not best.killed:
+        return f"This program is suspect: it fails {len(best.failures)} of {tests} tests, but none that is proven."
     if best.failures:
         return f"Every program failed. This one passes the samples, and fails {len(best.failures)} of {tests} tests."
     return "This program passes the samples" + (" and every test that was found." if tests else ".")

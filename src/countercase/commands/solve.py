@@ -48,9 +48,11 @@ class SolveResult:
 
     @property
     def exit_status(self) -> int:
-        """0 if the program passes the samples, the gate and every standing test, else 1."""
+        """0 if the program passes the samples, the gate and every standing test; 3 if it is only suspect; else 1."""
         best = None if self.best is None else self.programs[self.best]
-        return 0 if best and not (best.complaint or best.failures) else 1
+        if best is None or best.complaint or best.killed:
+            return 1
+        return 3 if best.failures else 0
 
 
 def solve(

@@ -75,7 +75,7 @@ class Attacker:
             best, node = self._best_probe([], batches), None
         # In a large pool one dissenter falls below the threshold, but it is cheap to settle by running an oracle.
         worthwhile = best and (best.divergence >= settings.threshold or (settings.weighs_evidence and best.divergence))
-        if best and worthwhile and (test := self._label(best)) and not self._suite.holds(test.input):
+        if best and worthwhile and (test := self._label(best)):
             self._suite.add(replace(test, node=node))
 
     def _shown_programs(self) -> list[str]:

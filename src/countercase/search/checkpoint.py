@@ -16,7 +16,7 @@ from countercase.search.settings import Settings
 class _Stored(BaseModel):
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     record: Record
 
 

@@ -35,11 +35,11 @@ class Attempt:
     admitted: bool = False
     """Whether it ever entered the pool."""
     failures: list[Failure] = field(default_factory=list)
-    """The standing tests that it fails. It counts as killed when there is one."""
-    attacked: bool = False
-    """Whether the engine has attacked it."""
+    """The standing tests that it fails."""
+    killed: bool = False
+    """Whether one of those counts against it for certain. In the default method, only a proven test does."""
     survived: bool = False
-    """Whether it survived that attack with an oracle's answers to compare with."""
+    """Whether it fails no test, and survived the engine with an oracle's answers to compare with."""
 
 
 @dataclass
@@ -72,6 +72,8 @@ class Record:
     pool: list[int] = field(default_factory=list)
     """Indices into `programs`, oldest first."""
     rollouts: int = 0
+    edition: int = 0
+    """Which writing of the brute forces is the oracle."""
 
     def standing(self) -> list[int]:
         return [index for index, test in enumerate(self.tests) if not test.withdrawn]

@@ -12,7 +12,7 @@ from countercase.llm.templates import clip, render
 from countercase.problem.model import Program, Test, Verdict
 from countercase.search.context import Context
 from countercase.search.gate import Gate
-from countercase.search.record import Attempt, Failure
+from countercase.search.record import Attempt
 from countercase.search.suite import Suite, reward
 from countercase.search.tree import ROOT
 
@@ -82,7 +82,7 @@ class Solver:
         if self._gate and (complaint := self._gate.complaint(program)):
             attempt.complaint, attempt.gated = complaint, True
         else:
-            attempt.failures = self._suite.failures_of(program.source)
+            self._suite.test(attempt)
         return attempt
 
     def _credit(self, ruling: Ruling) -> float:
@@ -95,17 +95,19 @@ class Solver:
         record, informed = self._record, self._settings.weighs_evidence
         latest_first = record.programs[::-1]
         own = [attempt for attempt in latest_first if node in attempt.nodes]
-        faulty = [attempt for attempt in own if informed and (attempt.complaint or attempt.failures)]
+        faulty = [attempt for attempt in own if informed and (attempt.complaint or attempt.killed)]
         faulty += [attempt for attempt in latest_first if attempt.gated]
         tests = [record.tests[index] for index in record.standing() if informed]
         return {
             "program": faulty[0].source if faulty else "",
-            "fault": faulty and (faulty[0].complaint or self._describe(faulty[0].failures[0])),
-            "tests": [test for test in tests if test.label.strength == "proven"][-_SHOWN_COUNTEREXAMPLES:],
+            "fault": faulty and (faulty[0].complaint or self._describe(faulty[0])),
+            "tests": [test for test in tests if test.proven][-_SHOWN_COUNTEREXAMPLES:],
         }
 
-    def _describe(self, failure: Failure) -> str:
-        test = self._record.tests[failure.test]
+    def _describe(self, killed: Attempt) -> str:
+        tests = self._record.tests
+        failure = next(failure for failure in killed.failures if tests[failure.test].proven)
+        test = tests[failure.test]
         feedback = Feedback(failure.verdict, input=test.input, expected=test.expected, actual=failure.output.encode())
         return render("feedback", feedback=feedback)
 

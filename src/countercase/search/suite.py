@@ -38,15 +38,16 @@ class Suite:
         self._record = context.record
         self._settings = context.settings
 
-    def failures_of(self, source: str) -> list[Failure]:
-        """How a new program fares on the tests found so far."""
+    def test(self, attempt: Attempt) -> None:
+        """Run a new program on the tests found so far."""
         standing = self._record.standing() if self._settings.keeps_suite else []
-        return self._run(source, [(index, self._record.tests[index]) for index in standing])
+        tests = [(index, self._record.tests[index]) for index in standing]
+        self._set_failures(attempt, self._run(attempt.source, tests))
 
     def admit(self, index: int) -> None:
-        """Let a program into the pool if it passes everything. A full pool loses its lowest-scored, oldest member."""
+        """Let a program into the pool unless something bars it. A full pool loses its lowest-scored, oldest member."""
         programs, pool = self._record.programs, self._record.pool
-        if programs[index].complaint or programs[index].failures or index in pool:
+        if programs[index].complaint or programs[index].killed or index in pool:
             return
         if len(pool) >= self._settings.pool_size:
             pool.remove(min(pool, key=lambda member: reward(programs[member], self._settings)))
@@ -58,8 +59,12 @@ class Suite:
         return any(test.input == input for test in self._record.tests)
 
     def add(self, test: FoundTest) -> None:
-        """Make a test global, and penalise the programs that fail it."""
+        """Make a test global, and penalise the programs that fail it. An input comes back only with new evidence."""
         record = self._record
+        if any(
+            (old.input, old.expected, old.proven) == (test.input, test.expected, test.proven) for old in record.tests
+        ):
+            return
         contenders = [index for index, attempt in enumerate(record.programs) if not attempt.complaint]
         found = {
             index: self._run(record.programs[index].source, [(len(record.tests), test)])
@@ -67,10 +72,10 @@ class Suite:
         }
         record.tests.append(test)
         for index, failures in found.items():
-            self._set_failures(index, record.programs[index].failures + failures)
+            self._set_failures(record.programs[index], record.programs[index].failures + failures)
         if self._settings.weighs_evidence:
             # A program known to be wrong would only draw the attacker back to the same bug.
-            record.pool[:] = [index for index in record.pool if not record.programs[index].failures]
+            record.pool[:] = [index for index in record.pool if not record.programs[index].killed]
 
     def withdraw(self, test: int, reason: str) -> None:
         """Take back a test and its penalties, and admit the programs that only it had barred."""
@@ -78,12 +83,13 @@ class Suite:
         for index, attempt in enumerate(self._record.programs):
             others = [failure for failure in attempt.failures if failure.test != test]
             if others != attempt.failures:
-                self._set_failures(index, others)
+                self._set_failures(attempt, others)
                 self.admit(index)
 
-    def _set_failures(self, index: int, failures: list[Failure]) -> None:
-        attempt = self._record.programs[index]
+    def _set_failures(self, attempt: Attempt, failures: list[Failure]) -> None:
+        tests, weighs = self._record.tests, self._settings.weighs_evidence
         attempt.failures = failures
+        attempt.killed = any(tests[failure.test].proven or not weighs for failure in failures)
         for node in attempt.nodes:
             self._record.solver.revise(node, reward(attempt, self._settings))
 

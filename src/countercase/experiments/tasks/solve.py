@@ -24,7 +24,7 @@ def assess(trial: Trial, result: SolveResult) -> Finding:
     counts = counted({"pass@1": pass_rate == 1, "pass_rate": pass_rate, "best@k": any(one.accepted for one in judged)})
     if METHODS[result.method].attacker:
         pairs = zip(result.programs, judged, strict=True)
-        kills = [(bool(attempt.failures), one.accepted) for attempt, one in pairs if attempt.public_rate == 1]
+        kills = [(attempt.killed, one.accepted) for attempt, one in pairs if attempt.public_rate == 1]
         labels = [
             trial.referee.is_valid_label(test.input, test.expected)
             for test in result.tests
