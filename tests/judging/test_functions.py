@@ -133,7 +133,9 @@ int main() { return 1; }
 )
 def test_cpp(runner, source, arguments, result):
     pair = "\n".join(map(json.dumps, arguments)).encode(), json.dumps(result).encode()
-    (ruling,) = judge_for(runner, pair, function=SOLUTION_METHOD).test(Program(source, ".cpp"))
+    judge = judge_for(runner, pair, function=SOLUTION_METHOD)
+    assert judge.build(Program(source, ".cpp")).error is None
+    (ruling,) = judge.test(Program(source, ".cpp"))
     assert ruling.verdict == Verdict.AC, (ruling.message, ruling.run.stderr)
 
 

@@ -1,11 +1,10 @@
 """Run programs, or a package's own submissions, on a problem's tests."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Unpack
 
-from countercase.commands.workspace import Options, ProblemLike, ProgramLike, as_program, open_workspace
+from countercase.commands.workspace import Options, ProblemLike, ProgramLike, as_program, as_programs, open_workspace
 from countercase.errors import UserError
 from countercase.judging import scores, submissions
 from countercase.judging.judge import Judge
@@ -77,9 +76,8 @@ def judge(
     **options: Unpack[Options],
 ) -> JudgeResult:
     """Judge the programs on the problem's tests or, with none, check each of a package's submissions."""
-    named = [programs] if isinstance(programs, Program | str | os.PathLike) else programs
     with open_workspace(problem, options) as workspace:
-        loaded = [as_program(program) for program in named]
+        loaded = as_programs(programs)
         stated = Judge(_with_rules(workspace.problem, checker, exact_spaces), workspace.judge.runner)
         if loaded:
             timed = submissions.with_derived_time_limit(stated, workspace.progress)

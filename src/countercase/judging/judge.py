@@ -9,6 +9,7 @@ from functools import cached_property, partial
 
 from countercase.errors import Fault, UserError
 from countercase.judging import checkers, compare, functions, interaction, validators
+from countercase.judging.builds import Build
 from countercase.judging.results import Ruling, Run
 from countercase.judging.runner import Runner
 from countercase.problem.model import Data, Limits, Problem, Program, Test, Tool, Verdict, read_data
@@ -24,6 +25,10 @@ class Judge:
         self.problem = problem
         self.runner = runner
         self._harnessed: dict[Program, Program] = {}
+
+    def build(self, program: Program, *, checked: bool = False) -> Build:
+        """As `Runner.build`. A function-call solution need not compile without its harness."""
+        return self.runner.build(self._runnable(program), checked=checked)
 
     def run(
         self,
