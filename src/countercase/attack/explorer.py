@@ -56,7 +56,7 @@ class Explorer:
         live = [strategy for strategy, account in self._accounts.items() if strategy.weight and account.barren < turns]
         if not live:
             return None
-        strategy = min(live, key=lambda s: self._accounts[s].spent)
+        strategy = min(live, key=lambda s: (not s.urgent, self._accounts[s].spent))
         drawn = strategy.draw(self._batch_size, self._rng, deadline)
         cases = list({case.data: case for case in drawn if hash(case.data) not in self._tried}.values())
         self._charge(strategy, 2 + len(drawn) / 4 + sum(len(case.data) for case in drawn) / _BYTES_PER_RUN)

@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from countercase.attack.behaviour import Seen
@@ -16,9 +16,20 @@ _SCOUTS_PER_TURN = 6
 _TELLING_SECONDS = 0.08
 """Far more than a linear program needs on a scout, and far more than noise."""
 _WORTH_CLIMBING = 0.15
+# The mood of the items, their shape, and the mood of the other numbers.
 _CLASSICS = (
-    *(("uniform", "random"), ("highest", "equal"), ("lowest", "equal"), ("uniform", "rising"), ("top", "random")),
-    *(("tiny", "random"), ("uniform", "falling"), ("lowest", "ramp"), ("ends", "random"), ("medium", "random")),
+    ("uniform", "random", "highest"),
+    ("highest", "equal", "highest"),
+    ("tiny", "random", "highest"),
+    ("uniform", "rising", "uniform"),
+    ("uniform", "random", "medium"),
+    ("lowest", "equal", "lowest"),
+    ("uniform", "falling", "lowest"),
+    ("lowest", "ramp", "highest"),
+    ("top", "random", "uniform"),
+    ("ends", "random", "uniform"),
+    ("medium", "random", "medium"),
+    ("lowest", "equal", "highest"),
 )
 
 
@@ -28,23 +39,29 @@ class Largest(Strategy):
     Between the scouts come the classic shapes at full size, and changes to whichever input strained the program most.
     """
 
-    name, weight, patient = "largest sizes", 7.0, True
+    name, weight, patient = "largest sizes", 14.0, True
 
     def __init__(self, spec: Spec, hints: Hints, hash_attacks: Sequence[str]) -> None:
         self._spec, self._hints = spec, hints
-        self._classics = iter((*_CLASSICS[:1], *(("uniform", shape) for shape in hash_attacks), *_CLASSICS[1:]))
-        self._scouted_classics: Iterator[tuple[str, str]] = iter(_CLASSICS)
-        self._scouting = itertools.cycle((True, False))
+        self._classics = iter(
+            (*_CLASSICS[:1], *(("uniform", shape, "highest") for shape in hash_attacks), *_CLASSICS[1:])
+        )
+        self._scouted_classics = iter(_CLASSICS)
+        self._scouting = itertools.chain((True,), itertools.cycle((True, False)))
         self._slowest_scout = _TELLING_SECONDS
         self._promising: Recipe | None = None
         self._hardest: tuple[float, Recipe] | None = None
 
+    @property
+    def urgent(self) -> bool:
+        return self._promising is not None
+
     def draw(self, count: int, rng: random.Random, deadline: float) -> list[Case]:
         seeds = [rng.getrandbits(32) for _ in range(_SCOUTS_PER_TURN)]
-        if next(self._scouting):
-            recipes = [self._scout(seed) for seed in seeds]
-        elif self._promising:
+        if self._promising:
             recipes, self._promising = [replace(self._promising, size=LARGEST)], None
+        elif next(self._scouting):
+            recipes = [self._scout(seed) for seed in seeds]
         else:
             recipes = [self._full_size(seeds[0])]
         return made_cases(self._spec, recipes, self._hints, deadline)
@@ -54,6 +71,7 @@ class Largest(Strategy):
             if one.case.making is None:
                 continue
             recipe = one.case.making.recipe
+            # Where the bounds are below a scout's size, it is at full size already and comes back as tried.
             if recipe.size == _SCOUT_SIZE and one.seconds > self._slowest_scout:
                 self._slowest_scout, self._promising = 1.2 * one.seconds, recipe
             if one.strain > (self._hardest[0] if self._hardest else _WORTH_CLIMBING):
@@ -73,4 +91,4 @@ class Largest(Strategy):
         if self._hardest and seed % 3 < 2:
             recipe = self._hardest[1]
             return replace(recipe, size=LARGEST, tweaks=(*recipe.tweaks[-3:], seed))
-        return Recipe(seed, LARGEST, True, (1, 1, 10, LARGEST)[seed // 3 % 4], tweaks=(seed,) * (seed // 12 % 2))
+        return Recipe(seed, LARGEST, True, (1, 1, 10, LARGEST)[seed // 3 % 4], tweaks=(seed, seed + 1, seed + 2))

@@ -7,14 +7,17 @@ from dataclasses import dataclass, replace
 
 from countercase.attack.arena import Arena
 from countercase.attack.behaviour import Seen
-from countercase.attack.case import Case, Observation, Observer
+from countercase.attack.case import Case, Observation, Observer, made_cases
 from countercase.attack.evidence import SHRINK_SECONDS, as_case, compile_error, conclude
 from countercase.attack.explorer import Explorer, batch_size_for
 from countercase.attack.leads import Leads
 from countercase.attack.outcome import Outcome
 from countercase.attack.trial import Trial
+from countercase.inputs.engine.styles import LARGEST
 from countercase.problem.model import Program, Verdict, read_data
 from countercase.progress import Progress, silent
+
+_ENLARGED_FROM_BYTES = 500
 
 
 def attack(
@@ -43,6 +46,7 @@ class _Search:
         self._arena, self._budget, self._progress = arena, budget, progress
         self._trial, self._leads = Trial(arena, candidate, searching=True), Leads(arena, candidate)
         self._tried, self._compared = Counter[str](), 0
+        self._timing = 0.0
         self._suspicion: _Suspicion | None = None
         self._unsteady: Outcome | None = None
         self._outcome: Outcome | None = None
@@ -64,8 +68,12 @@ class _Search:
         return replace(outcome, runs=self._tried.total(), compared=self._compared, tried=dict(+self._tried))
 
     def _explore(self, explorer: Explorer) -> None:
-        deadline = time.monotonic() + self._budget
-        while not self._outcome and time.monotonic() < deadline and (batch := explorer.next_batch(deadline)):
+        end = time.monotonic() + self._budget
+        while not self._outcome:
+            # Timing slow runs is not searching, but a program that is always nearly too slow must not hold us for ever.
+            deadline = end + min(self._timing, self._budget)
+            if time.monotonic() >= deadline or not (batch := explorer.next_batch(deadline)):
+                return
             name = batch.strategy.name
             self._progress(f"Searching: {self._tried.total():,} inputs tried; now {name}")
             observations = self._try(name, batch.cases, deadline, batch.strategy.patient)
@@ -84,9 +92,8 @@ class _Search:
     def _try(self, name: str, cases: list[Case], deadline: float | None, patient: bool) -> list[Observation]:
         observations = self._trial.observe(cases, deadline, patient=patient)
         for index, observation in enumerate(observations):
-            if observation.verdict == Verdict.TLE and self._may_be_legal(observation):
-                self._progress(f"Timing a slow run on {len(observation.case.data):,} bytes")
-                observations[index] = observation = self._trial.settle(observation.case)
+            if observation.verdict == Verdict.TLE and self._may_be_legal(observation.case):
+                observations[index] = observation = self._timed(observation.case)
             self._tried[name] += 1
             self._compared += observation.compared
             if observation.wrong:
@@ -95,9 +102,24 @@ class _Search:
                 break
         return observations
 
-    def _may_be_legal(self, observation: Observation) -> bool:
+    def _timed(self, case: Case) -> Observation:
+        """Follow up a slow run. At full size it is likelier to pass the limit, and takes no longer to wait for."""
+        began, making = time.monotonic(), case.making
+        self._progress(f"Timing a slow run on {len(case.data):,} bytes")
+        larger = []
+        if making and len(case.data) > _ENLARGED_FROM_BYTES and making.recipe.size < LARGEST:
+            larger = made_cases(making.spec, [replace(making.recipe, size=LARGEST)], making.hints, began + self._budget)
+        for chosen in [*(one for one in larger if self._may_be_legal(one)), case]:
+            observation = self._trial.settle(chosen)
+            if observation.wrong or observation.run.time > 1:
+                break
+        self._timing += time.monotonic() - began
+        return observation
+
+    def _may_be_legal(self, case: Case) -> bool:
         """Asked before a whole time limit is spent on an input."""
-        return self._arena.legality([observation.case.data])[0].strength != "refuted"
+        screened = self._arena.judge.screen([case.data])[0] or self._arena.oracle.test_with(case.data)
+        return bool(screened) and self._arena.legality([case.data])[0].strength != "refuted"
 
     def _weigh(self, observation: Observation, lead: Observer | None) -> None:
         arena = self._arena

@@ -14,6 +14,11 @@ class Strategy:
     patient = False
     """Whether its inputs are meant to be slow."""
 
+    @property
+    def urgent(self) -> bool:
+        """Whether it has a lead that should not wait for its turn."""
+        return False
+
     def draw(self, count: int, rng: random.Random, deadline: float) -> list[Case]:
         raise NotImplementedError
 

@@ -27,6 +27,11 @@ def print_block(console: "Console", title: str, data: bytes) -> None:
         console.print(f"  {line}", soft_wrap=True)
 
 
+def print_lines(console: "Console", lines: Iterable[str]) -> None:
+    """Never wrapped, so that a program, a path or a command can be copied."""
+    console.print(printable("\n".join(lines)), soft_wrap=True)
+
+
 def print_notes(console: "Console", notes: Iterable[str]) -> None:
     for note in notes:
         console.print(printable(note), style="dim", soft_wrap=True)

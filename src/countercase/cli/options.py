@@ -1,6 +1,6 @@
-"""Options that several of the attacking commands take."""
+"""Options that several commands take."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -9,3 +9,7 @@ SpecFile = Annotated[str | None, typer.Option("--spec", metavar="FILE", help="A 
 Gen = Annotated[str | None, typer.Option(metavar="FILE", help="A generator; its argument is a seed.")]
 Validator = Annotated[str | None, typer.Option(metavar="FILE", help="A testlib, ICPC or .ctd input validator.")]
 Checker = Annotated[str | None, typer.Option(metavar="FILE", help="A testlib or ICPC checker.")]
+
+
+def count_option(help: str) -> Any:
+    return typer.Option(metavar="N", help=help)

@@ -1,12 +1,12 @@
 """The options that every command shares, and what they open."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, TypedDict, TypeVar, cast
 
 from countercase.errors import UserError
 from countercase.judging.judge import Judge
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 ProblemLike = Problem | str | os.PathLike[str]
 ProgramLike = Program | str | os.PathLike[str]
+Named = TypeVar("Named", bound=ProgramLike)
 
 DEFAULT_BUDGET = 10.0
 
@@ -92,6 +93,21 @@ def model_from(options: Options) -> "Model | None":
 
 def as_program(program: ProgramLike) -> Program:
     return program if isinstance(program, Program) else load_program(program)
+
+
+def listed(given: Named | Sequence[Named]) -> list[Named]:
+    """A lone name, path or program stands for a list of one."""
+    return [cast(Named, given)] if isinstance(given, Program | str | os.PathLike) else list(given)
+
+
+def as_programs(given: ProgramLike | Sequence[ProgramLike]) -> list[Program]:
+    return [as_program(program) for program in listed(given)]
+
+
+def check_counts(least: int = 1, /, **counts: int | None) -> None:
+    for name, count in counts.items():
+        if count is not None and count < least:
+            raise UserError(f"--{name.replace('_', '-')} must be at least {least}, not {count}")
 
 
 def check_options(options: Options) -> None:

@@ -34,6 +34,8 @@ class Recipe:
     cases: int = 1
     mood: str | None = None
     shape: str | None = None
+    scalar_mood: str | None = None
+    """For numbers outside arrays and rows, where it should differ: a wide window over small items, say."""
     tweaks: Sequence[int] = ()
     """Each restyles about a third of the names and leaves the rest, which lets a search climb."""
 
@@ -87,7 +89,10 @@ class Stylist(Chooser):
     def integer(self, name: str, lo: int, hi: int) -> int:
         block = self._block
         if block is None:
-            value = self.integers.mood(self._style(name)[0])(lo, hi)
+            mood, _, number = self._style(name)
+            if self._recipe.scalar_mood and self._insist and (not self._recipe.tweaks or number % 2):
+                mood = self._recipe.scalar_mood
+            value = self.integers.mood(mood)(lo, hi)
             self.integers.earlier.append(value)
             return value
         if block.failed:
