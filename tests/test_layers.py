@@ -15,6 +15,7 @@ LAYERS = (
         "judging",
         "problem",
         "sandbox",
+        "store",
         "cache",
         "extras",
         "serial",

@@ -108,7 +108,7 @@ def test_nothing_changes_after_the_submission(start, tmp_path):
     assert episode.submit("AC") == "The episode is over."
     episode.transcript.save(tmp_path / "episode.json")
     saved = json.loads((tmp_path / "episode.json").read_text())
-    assert (saved["version"], saved["stop"], saved["claim"]["verdict"]) == (1, "submitted", "WA")
+    assert (saved["format"], saved["stop"], saved["claim"]["verdict"]) == (1, "submitted", "WA")
 
 
 @pytest.mark.parametrize(

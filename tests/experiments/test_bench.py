@@ -1,12 +1,12 @@
 import itertools
 import json
 
-import filelock
 import pytest
 from support import datasets
 from support.chat_server import chat_server
 from support.scripted import ScriptedModel, calling, fenced
 
+from countercase.cache import locked
 from countercase.errors import Fault, UserError
 from countercase.experiments.bench import bench
 from countercase.experiments.folder import RunFolder
@@ -145,7 +145,7 @@ def test_a_folder_that_is_not_free_is_refused(run, tmp_path):
     (folder / "run.json").write_text('{"format": 99}')
     with pytest.raises(UserError, match="format 99"):
         run("select")
-    with filelock.FileLock(folder / ".lock"), pytest.raises(UserError, match="another bench"):
+    with locked(folder / ".lock"), pytest.raises(UserError, match="another bench"):
         run("select")
     assert (folder / "records.jsonl").read_text() == "mine"
 

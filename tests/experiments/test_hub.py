@@ -60,5 +60,5 @@ def test_rows_are_streamed_from_the_hub(hub, tmp_path):
     environment = {"PATH": os.environ["PATH"], "HF_ENDPOINT": hub, "HF_HOME": str(tmp_path)}
     environment["HF_HUB_DISABLE_TELEMETRY"] = "1"
     done = subprocess.run([sys.executable, "-c", SCRIPT], env=environment, capture_output=True, text=True, timeout=120)
-    assert done.stdout.splitlines() == ["a b 16", "a b 16", "UserError", "Fault"], done.stderr
+    assert done.stdout.splitlines() == ["a b 24", "a b 24", "UserError", "Fault"], done.stderr
     assert not list(tmp_path.rglob("*.jsonl"))

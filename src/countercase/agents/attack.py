@@ -22,7 +22,7 @@ from countercase.llm.templates import clip
 from countercase.problem.model import Program, Verdict, read_data
 from countercase.progress import Progress, silent
 
-Record = Callable[[Transcript], object]
+Recorder = Callable[[Transcript], object]
 
 SHARE_OF_BUDGET_WITHOUT_ORACLE = 0.3
 """Until brute forces are written, the engine can find only crashes and exceeded limits, and those show early."""
@@ -46,7 +46,7 @@ def attack_with_model(
     seed: int = 0,
     start: Sequence[bytes] = (),
     progress: Progress = silent,
-    record: Record | None = None,
+    record: Recorder | None = None,
 ) -> Outcome:
     """Cheapest first: the engine, then the engine with written tools, then the agent for what survives."""
     first_budget = budget if arena.has_oracle else budget * SHARE_OF_BUDGET_WITHOUT_ORACLE
@@ -81,7 +81,7 @@ def attack_as_published(
     tools: ToolSet = "published",
     seed: int = 0,
     progress: Progress = silent,
-    record: Record | None = None,
+    record: Recorder | None = None,
 ) -> Outcome:
     """One episode that sees nothing of the arena. Only the input that it submits is judged there."""
     episode = Episode(arena.judge, candidate, tools=tools)
@@ -92,7 +92,13 @@ def attack_as_published(
 
 
 def _played(
-    episode: Episode, arena: Arena, model: Model, before: Outcome, seed: int, progress: Progress, record: Record | None
+    episode: Episode,
+    arena: Arena,
+    model: Model,
+    before: Outcome,
+    seed: int,
+    progress: Progress,
+    record: Recorder | None,
 ) -> Outcome:
     try:
         transcript = verify(episode, model, seed=seed, progress=progress)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from countercase import store
 from countercase.agents.written_brute_forces import as_brute_forces, write_brute_forces
 from countercase.agents.written_checkers import accepts_other_answers, with_checkers, write_checkers
 from countercase.agents.written_specs import WrittenSpec, read_spec_of, write_specs
@@ -9,12 +10,11 @@ from countercase.attack.arena import Arena
 from countercase.cache import cache_folder, locked
 from countercase.inputs.spec import Spec
 from countercase.judging.judge import Judge
-from countercase.llm import store
 from countercase.llm.model import Model
 from countercase.problem.model import Problem, Program, read_data
 from countercase.progress import Progress, silent
 
-FORMAT_VERSION = 1
+FORMAT = 1
 
 
 def equip(arena: Arena, model: Model, *, seed: int = 0, progress: Progress = silent) -> Arena:
@@ -78,7 +78,7 @@ def _kept(kind: object, problem: Problem, model: Model, seed: int, write: Callab
     """Written once, however many threads and processes ask. A failure is kept too: another seed tries again."""
     samples = [(read_data(test.input), read_data(test.answer or b"")) for test in problem.samples]
     rules = problem.limits, problem.comparison, problem.function, problem.checker
-    key = store.digest(FORMAT_VERSION, kind, model.name, seed, problem.statement.text, samples, rules)
+    key = store.digest(FORMAT, kind, model.name, seed, problem.statement.text, samples, rules)
     path = cache_folder("tools") / f"{key}.json"
     with locked(path.with_suffix(".lock")):
         sources: list[str] | None = store.load(path)

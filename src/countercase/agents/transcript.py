@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from countercase import store
 from countercase.llm.model import Message, Usage
 from countercase.problem.model import Verdict
-from countercase.serial import to_json
 
 Stop = Literal["submitted", "turns", "tokens", "time", "bad_replies"]
 
@@ -33,7 +33,7 @@ class Transcript:
     """The length of the conversation."""
     seconds: float
     usage: Usage
-    version: int = 1
+    format: int = 1
 
     def save(self, path: Path) -> None:
-        path.write_text(to_json(self) + "\n")
+        store.save(path, self)

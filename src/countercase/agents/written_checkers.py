@@ -5,14 +5,14 @@ So two are written apart, an output is wrong only if both say so, and they must 
 than the expected one.
 """
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from importlib.resources import files
 
 from countercase.agents.drafting import write_checked
 from countercase.attack.arena import Arena
+from countercase.judging.checkers import spoiled
 from countercase.judging.judge import Judge
 from countercase.judging.results import Run
 from countercase.judging.tools import TOOL_LIMITS
@@ -23,8 +23,6 @@ from countercase.problem.model import Limits, Program, Tool, Verdict, read_data
 
 TRIAL_INPUTS = 60
 TRIAL_LIMITS = Limits(time=0.5, memory=512)
-
-_LAST_NUMBER = re.compile(rb"(?<!\S)-?\d+(?=\s*\Z)")
 
 
 def write_checkers(judge: Judge, model: Model, seed: int) -> list[str]:
@@ -70,7 +68,7 @@ def _panel(sources: Sequence[str]) -> Program:
 def _objection(judge: Judge, source: str) -> str | None:
     for test in judge.problem.samples:
         input, answer = read_data(test.input), read_data(test.answer or b"")
-        for output, right in [(answer, True), *((spoiled, False) for spoiled in _spoiled(answer))]:
+        for output, right in [(answer, True), *((wrong, False) for wrong in spoiled(answer))]:
             run = _ask(judge, source, input, output, answer)
             said = read_data(run.output)
             if run.failure or bool(said) == right:
@@ -82,15 +80,3 @@ def _ask(judge: Judge, source: str, input: bytes, output: bytes, answer: bytes) 
     """A run that prints the checker's complaint, if it has one."""
     limits = replace(TOOL_LIMITS, time=5.0)
     return judge.runner.run(_panel([source]), output, limits, files={"input": input, "answer": answer})
-
-
-def _spoiled(answer: bytes) -> Iterator[bytes]:
-    """Outputs that are wrong in nearly any problem. Subtler damage may well leave a right answer."""
-    tokens = answer.split()
-    yield b"?! " * max(len(tokens), 1) + b"\n"
-    if tokens:
-        yield b""
-    if len(tokens) > 1:
-        yield answer.rstrip().removesuffix(tokens[-1]) + b"\n"
-    if _LAST_NUMBER.search(answer):
-        yield _LAST_NUMBER.sub(b"-" + b"987654321" * 5, answer)

@@ -1,9 +1,11 @@
 """`countercase bench`."""
 
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
+from countercase.cli.blocks import print_lines
+from countercase.cli.options import count_option
 from countercase.cli.shell import BUDGET, MODEL, RUNNING, Shell, printable, shared
 
 if TYPE_CHECKING:
@@ -14,10 +16,6 @@ if TYPE_CHECKING:
 _SHOWN_FAILURES = 5
 
 
-def _count(help: str) -> Any:
-    return typer.Option(metavar="N", help=help)
-
-
 @shared(RUNNING, BUDGET, MODEL)
 def command(
     shell: Shell,
@@ -26,16 +24,16 @@ def command(
     out: Annotated[str, typer.Option(metavar="RUN", help="The run's folder. The same command resumes it.")],
     method: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A method to run. Repeatable.")] = None,
     preset: Annotated[str | None, typer.Option(metavar="NAME", help="The methods of a paper's table.")] = None,
-    limit: Annotated[int | None, _count("Run only the first N items.")] = None,
+    limit: Annotated[int | None, count_option("Run only the first N items.")] = None,
     spread: Annotated[bool, typer.Option("--spread", help="Take those N evenly from the whole data set.")] = False,
-    per_split: Annotated[int | None, _count("Problems from each difficulty.")] = None,
-    per_problem: Annotated[int | None, _count("Accepted programs, and wrong ones, from each problem.")] = None,
+    per_split: Annotated[int | None, count_option("Problems from each difficulty.")] = None,
+    per_problem: Annotated[int | None, count_option("Accepted programs, and wrong ones, from each problem.")] = None,
     candidates: Annotated[str | None, typer.Option(metavar="KIND", help="all, pseudo-correct or accepted.")] = None,
-    pool: Annotated[int | None, _count("Programs in a pool. Default: 16.")] = None,
+    pool: Annotated[int | None, count_option("Programs in a pool. Default: 16.")] = None,
     draw: Annotated[bool, typer.Option("--draw", help="Have the model write the pools.")] = False,
     reference: Annotated[bool, typer.Option("--reference", help="Give the method an accepted program.")] = False,
-    seeds: Annotated[int, _count("Run each item with N seeds, from --seed up.")] = 1,
-    parallel: Annotated[int | None, _count("Items run at once. Default: 1, or 8 with a model.")] = None,
+    seeds: Annotated[int, count_option("Run each item with N seeds, from --seed up.")] = 1,
+    parallel: Annotated[int | None, count_option("Items run at once. Default: 1, or 8 with a model.")] = None,
     ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the items on this Ray cluster.")] = None,
 ) -> None:
     """Run an experiment over a data set, and score it."""
@@ -89,4 +87,4 @@ def _render(console: "Console", result: "BenchResult") -> None:
         console.print(f"Not scored: {result.bad_rows} bad rows and {sum(result.errors.values())} errors.", style="red")
     for failure in result.failures[:_SHOWN_FAILURES]:
         console.print(printable(f"  {failure.item}: {failure.reason}"))
-    console.print(printable(f"See it all: countercase report {shlex.quote(str(result.run))} --out report.html"))
+    print_lines(console, [f"See it all: countercase report {shlex.quote(str(result.run))} --out report.html"])

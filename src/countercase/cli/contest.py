@@ -4,15 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from countercase.cli.blocks import print_lines
 from countercase.cli.shell import BUDGET, MODEL, RUNNING, ProblemArgument, Shell, shared
-from countercase.cli.writing import (
-    FeedbackOption,
-    LanguageOption,
-    OutputOption,
-    check_output,
-    print_text,
-    write_output,
-)
+from countercase.cli.writing import Feedback, Language, Output, check_output, write_output
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -24,9 +18,9 @@ if TYPE_CHECKING:
 def command(
     shell: Shell,
     problem: ProblemArgument,
-    output: OutputOption = None,
-    language: LanguageOption = "python",
-    feedback: FeedbackOption = "counterexample",
+    output: Output = None,
+    language: Language = "python",
+    feedback: Feedback = "counterexample",
     verifier: Annotated[
         str | None, typer.Option(metavar="NAME", help="engine or arbiter. Default: arbiter if there are subtasks.")
     ] = None,
@@ -64,4 +58,4 @@ def _render(console: "Console", result: "ContestResult") -> None:
         f"Expected score under the cap: {result.expected_score:.2f}.",
         f"Model calls: {result.calls}. Tokens: {result.tokens:,}.",
     ]
-    print_text(console, "\n".join(lines))
+    print_lines(console, lines)

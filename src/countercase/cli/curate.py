@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from countercase.cli.shell import RUNNING, Shell, printable, shared
+from countercase.cli.blocks import print_lines
+from countercase.cli.shell import RUNNING, Shell, shared
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -54,4 +55,4 @@ def _render(console: "Console", result: "CurateResult") -> None:
     lines += [f"error: {error.id}: {error.reason}" for error in result.errors[:_SHOWN_ERRORS]]
     if len(result.errors) > _SHOWN_ERRORS:
         lines.append(f"{len(result.errors)} errors in all; --json lists them")
-    console.print(printable("\n".join([*lines, f"Judged {result.judged} programs. Wrote {result.out}"])))
+    print_lines(console, [*lines, f"Judged {result.judged} programs. Wrote {result.out}"])

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
-from countercase.cli.shell import BUDGET, JSON, WORKERS, Shell, printable, shared
+from countercase.cli.blocks import print_lines
+from countercase.cli.shell import BUDGET, JSON, WORKERS, Shell, shared
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -29,6 +30,5 @@ def command(
 
 
 def _render(console: "Console", result: "DemonstrateResult") -> None:
-    for reason, count in result.passed_over.items():
-        console.print(printable(f"passed over {count}: {reason}"))
-    console.print(printable(f"Wrote {result.hacks} hacks and {result.acceptances} acceptances to {result.out}"))
+    lines = [f"passed over {count}: {reason}" for reason, count in result.passed_over.items()]
+    print_lines(console, [*lines, f"Wrote {result.hacks} hacks and {result.acceptances} acceptances to {result.out}"])

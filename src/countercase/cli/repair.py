@@ -4,15 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from countercase.cli.blocks import print_lines
+from countercase.cli.options import Ref
 from countercase.cli.shell import BUDGET, MODEL, RUNNING, ProblemArgument, Shell, shared
-from countercase.cli.writing import (
-    FeedbackOption,
-    OutputOption,
-    ReferenceOption,
-    check_output,
-    print_text,
-    write_output,
-)
+from countercase.cli.writing import Feedback, Output, check_output, write_output
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -41,9 +36,9 @@ def command(
     shell: Shell,
     problem: ProblemArgument,
     candidates: Annotated[list[str], typer.Argument(metavar="CANDIDATE...", help="Programs to start from.")],
-    output: OutputOption = None,
-    ref: ReferenceOption = None,
-    feedback: FeedbackOption = "counterexample",
+    output: Output = None,
+    ref: Ref = None,
+    feedback: Feedback = "counterexample",
     verifier: Annotated[str, typer.Option(metavar="NAME", help="engine, or arbiter as published.")] = "engine",
     chains: Annotated[int | None, typer.Option(metavar="N", help="Default: one for each candidate.")] = None,
     rounds: Annotated[int, typer.Option(metavar="N", help="The most revisions in a chain.")] = 8,
@@ -77,7 +72,7 @@ def _render(console: "Console", result: "RepairResult") -> None:
         *(f"Chain {number}: {_history(chain)}" for number, chain in enumerate(result.chains, 1)),
         f"Counterexamples: {len(result.counterexamples)}. Model calls: {result.calls}. Tokens: {result.tokens:,}.",
     ]
-    print_text(console, "\n".join(filter(None, lines)))
+    print_lines(console, filter(None, lines))
 
 
 def _history(chain: "Chain") -> str:

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from countercase.cli.shell import JSON, Shell, printable, shared
+from countercase.cli.blocks import print_lines
+from countercase.cli.shell import JSON, Shell, shared
 
 
 @shared(JSON)
@@ -19,4 +20,4 @@ def command(
     from countercase.reporting.report import report
 
     result = report(source, out=out, items=items, details=details)
-    shell.show(result, lambda console, written: console.print(printable(f"Wrote {written.path}"), soft_wrap=True))
+    shell.show(result, lambda console, written: print_lines(console, [f"Wrote {written.path}"]))

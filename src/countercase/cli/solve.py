@@ -4,15 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from countercase.cli.blocks import print_lines
+from countercase.cli.options import Ref
 from countercase.cli.shell import BUDGET, MODEL, RUNNING, ProblemArgument, Shell, shared
-from countercase.cli.writing import (
-    LanguageOption,
-    OutputOption,
-    ReferenceOption,
-    check_output,
-    print_text,
-    write_output,
-)
+from countercase.cli.writing import Language, Output, check_output, write_output
 from countercase.search.settings import ABLATIONS, METHODS
 
 if TYPE_CHECKING:
@@ -34,9 +29,9 @@ _STOPS = {
 def command(
     shell: Shell,
     problem: ProblemArgument,
-    output: OutputOption = None,
-    language: LanguageOption = "python",
-    ref: ReferenceOption = None,
+    output: Output = None,
+    language: Language = "python",
+    ref: Ref = None,
     gate: Annotated[
         str | None, typer.Option(metavar="'COMMAND {}'", help="A command that must accept each program.")
     ] = None,
@@ -95,7 +90,7 @@ def _render(console: "Console", result: "SolveResult") -> None:
     ]
     if proven and not result.saved:
         lines.append("To add the proven tests to the problem, run again with --resume --save.")
-    print_text(console, "\n".join(lines))
+    print_lines(console, lines)
 
 
 def _standing(best: "Attempt", tests: int) -> str:

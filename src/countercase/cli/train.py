@@ -8,16 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from countercase.cli.shell import JSON, WORKERS, Shell, printable, shared
+from countercase.cli.blocks import print_lines
+from countercase.cli.options import count_option
+from countercase.cli.shell import JSON, WORKERS, Shell, shared
 
 if TYPE_CHECKING:
     from rich.console import Console
 
     from countercase.rl.plan import TrainResult
-
-
-def _count(help: str) -> Any:
-    return typer.Option(metavar="N", help=help)
 
 
 @shared(JSON, WORKERS)
@@ -29,18 +27,18 @@ def command(
     config: Annotated[
         Path | None, typer.Option(metavar="FILE", help="YAML with any setting, and TRL's own under `trl`.")
     ] = None,
-    steps: Annotated[int | None, _count("GRPO steps. Default: 500.")] = None,
-    warm_steps: Annotated[int | None, _count("Supervised steps on the demonstrations first. Default: 0.")] = None,
-    groups: Annotated[int | None, _count("Candidates in a step, on each process. Default: 8.")] = None,
-    group_size: Annotated[int | None, _count("Episodes on each candidate. Default: 8.")] = None,
-    tokens: Annotated[int | None, _count("An episode's budget after its prompt. Default: 24576.")] = None,
-    validate_every: Annotated[int | None, _count("Steps between checkpoints. Default: 20.")] = None,
+    steps: Annotated[int | None, count_option("GRPO steps. Default: 500.")] = None,
+    warm_steps: Annotated[int | None, count_option("Supervised steps on the demonstrations first. Default: 0.")] = None,
+    groups: Annotated[int | None, count_option("Candidates in a step, on each process. Default: 8.")] = None,
+    group_size: Annotated[int | None, count_option("Episodes on each candidate. Default: 8.")] = None,
+    tokens: Annotated[int | None, count_option("An episode's budget after its prompt. Default: 24576.")] = None,
+    validate_every: Annotated[int | None, count_option("Steps between checkpoints. Default: 20.")] = None,
     tools: Annotated[str | None, typer.Option(metavar="NAME", help="published (default), engine or none.")] = None,
     false_accept_penalty: Annotated[
         float | None, typer.Option("--lambda", metavar="X", help="The cost of accepting a wrong program. Default: 0.")
     ] = None,
     verdict_only: Annotated[bool, typer.Option("--verdict-only", help="The ablation: pay only the verdict.")] = False,
-    seed: Annotated[int | None, _count("Default: 0.")] = None,
+    seed: Annotated[int | None, count_option("Default: 0.")] = None,
 ) -> None:
     """Train a verifier with GRPO."""
     from countercase.rl.train import train
@@ -66,5 +64,5 @@ def command(
 
 
 def _render(console: "Console", result: "TrainResult") -> None:
-    console.print(printable(f"Trained to step {result.steps}. Log: {result.log}"))
-    console.print(printable(f"Best, with a validation hack rate of {result.hack_rate:.1%}: {result.best}"))
+    best = f"Best, with a validation hack rate of {result.hack_rate:.1%}: {result.best}"
+    print_lines(console, [f"Trained to step {result.steps}. Log: {result.log}", best])

@@ -1,24 +1,17 @@
 """What the commands that write programs share: their options, and handing over the program."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from countercase.cli.shell import printable
 from countercase.errors import UserError
 
-if TYPE_CHECKING:
-    from rich.console import Console
-
-OutputOption = Annotated[
+Output = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the program to this new file.")
 ]
-LanguageOption = Annotated[str, typer.Option(metavar="NAME", help="The language to write, such as python or cpp.")]
-ReferenceOption = Annotated[
-    list[str] | None, typer.Option("--ref", metavar="FILE", help="A trusted solution to use as the oracle.")
-]
-FeedbackOption = Annotated[
+Language = Annotated[str, typer.Option(metavar="NAME", help="The language to write, such as python or cpp.")]
+Feedback = Annotated[
     str,
     typer.Option(
         metavar="KIND",
@@ -44,8 +37,3 @@ def write_output(path: Path | None, source: str | None) -> None:
             file.write(source)
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror}") from None
-
-
-def print_text(console: "Console", text: str) -> None:
-    """Never wrapped, so that a program can be copied."""
-    console.print(printable(text.rstrip("\n")), soft_wrap=True)

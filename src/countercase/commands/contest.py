@@ -10,8 +10,8 @@ from countercase.agents.programmer import Programmer, blank_program
 from countercase.agents.repair import Chain, Reviser, run_chains
 from countercase.agents.repair_checks import judge_checks, model_checks
 from countercase.agents.repair_verifiers import feedback_parts
-from countercase.commands.workspace import Options, ProblemLike, open_workspace
-from countercase.commands.writing import check_counts, official_judge, public_arena
+from countercase.commands.workspace import Options, ProblemLike, check_counts, open_workspace
+from countercase.commands.writing import official_judge, public_arena
 from countercase.llm.meter import Metered
 from countercase.problem.model import Subtask
 
@@ -47,7 +47,7 @@ def contest(
     **options: Unpack[Options],
 ) -> ContestResult:
     """The problem's official tests play the real judge. With several subtasks the verifier defaults to `arbiter`."""
-    check_counts(1, chains=chains, submissions=submissions)
+    check_counts(chains=chains, submissions=submissions)
     check_counts(0, rounds=rounds)
     parts = feedback_parts(feedback)
     with open_workspace(problem, options) as workspace:

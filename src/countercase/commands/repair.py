@@ -1,7 +1,6 @@
 """Revise a program against counterexamples until none is found."""
 
 import difflib
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
@@ -13,8 +12,8 @@ from countercase.agents.repair import Chain, Reviser, Revision, run_chains
 from countercase.agents.repair_checks import judge_checks, model_checks
 from countercase.agents.repair_verifiers import feedback_parts
 from countercase.attack.outcome import Counterexample
-from countercase.commands.workspace import Options, ProblemLike, ProgramLike, as_program, open_workspace
-from countercase.commands.writing import check_counts, official_judge, public_arena
+from countercase.commands.workspace import Options, ProblemLike, ProgramLike, as_programs, check_counts, open_workspace
+from countercase.commands.writing import official_judge, public_arena
 from countercase.errors import UserError
 from countercase.llm.meter import Metered
 from countercase.problem.model import Program
@@ -49,7 +48,7 @@ def repair(
     problem: ProblemLike,
     candidate: ProgramLike | Sequence[ProgramLike],
     *,
-    ref: Sequence[ProgramLike] = (),
+    ref: ProgramLike | Sequence[ProgramLike] = (),
     feedback: str = "counterexample",
     verifier: str = "engine",
     chains: int | None = None,
@@ -57,9 +56,9 @@ def repair(
     **options: Unpack[Options],
 ) -> RepairResult:
     """Run `chains` of up to `rounds` revisions, by default one from each candidate. No file is written."""
-    check_counts(1, chains=chains, rounds=rounds)
+    check_counts(chains=chains, rounds=rounds)
     parts = feedback_parts(feedback)
-    starts = _starting_programs(candidate, chains)
+    starts = _starting_programs(as_programs(candidate), chains)
     with open_workspace(problem, options) as workspace:
         model = Metered(workspace.required_model("repair"))
         official = official_judge(workspace)
@@ -87,9 +86,7 @@ def repair(
     )
 
 
-def _starting_programs(candidate: ProgramLike | Sequence[ProgramLike], chains: int | None) -> list[Program]:
-    named = [candidate] if isinstance(candidate, Program | str | os.PathLike) else candidate
-    programs = [as_program(program) for program in named]
+def _starting_programs(programs: list[Program], chains: int | None) -> list[Program]:
     if len({replace(program, source="") for program in programs}) != 1:
         raise UserError("repair needs one candidate, or several in the same language")
     if chains and chains < len(programs):

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Unpack
 
 from countercase.agents.programmer import Programmer, blank_program
-from countercase.commands.workspace import Options, ProblemLike, ProgramLike, open_workspace
-from countercase.commands.writing import check_counts, official_judge, public_arena
+from countercase.commands.workspace import Options, ProblemLike, ProgramLike, check_counts, listed, open_workspace
+from countercase.commands.writing import official_judge, public_arena
 from countercase.errors import UserError
 from countercase.llm.meter import Metered
 from countercase.problem.model import Problem, Test, read_data
@@ -61,7 +61,7 @@ def solve(
     method: str = "default",
     ablations: Sequence[str] = (),
     language: str = "python",
-    ref: Sequence[ProgramLike] = (),
+    ref: ProgramLike | Sequence[ProgramLike] = (),
     gate: str | None = None,
     gate_reads: Sequence[Path | str] = (),
     rollouts: int | None = None,
@@ -78,7 +78,8 @@ def solve(
     `save` adds the tests that were proven to the problem's folder.
     """
     counts = {"rollouts": rollouts, "width": width, "attacker_rollouts": attacker_rollouts, "pool_size": pool_size}
-    check_counts(1, **counts)
+    check_counts(**counts)
+    ablations = listed(ablations)
     settings = settings_for(method, ablations, **counts)
     if max_seconds is not None and not max_seconds > 0:
         raise UserError(f"--max-seconds must be a positive number, not {max_seconds}")
@@ -99,14 +100,14 @@ def solve(
         context = Context(
             settings, record, arena, programmer, workspace.budget, deadline, workspace.seed, workspace.progress
         )
-        guard = None if gate is None else Gate(gate, arena.judge.runner, gate_reads)
+        guard = None if gate is None else Gate(gate, arena.judge.runner, listed(gate_reads))
         stop = search(context, tests, guard, lambda: checkpoint.save(record))
     best = next(iter(ranking(record, settings)), None)
     return SolveResult(
         source=None if best is None else record.programs[best].source,
         suffix=blank.suffix,
         method=method,
-        ablations=list(ablations),
+        ablations=ablations,
         stop=stop,
         best=best,
         programs=record.programs,

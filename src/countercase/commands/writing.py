@@ -4,17 +4,11 @@ from collections.abc import Sequence
 
 from countercase.agents.programmer import public_part
 from countercase.attack.arena import Arena
-from countercase.commands.workspace import ProgramLike, Workspace, as_program
+from countercase.commands.workspace import ProgramLike, Workspace, as_programs
 from countercase.errors import UserError
 from countercase.judging.judge import Judge
 from countercase.judging.submissions import with_derived_time_limit
 from countercase.problem.model import Problem
-
-
-def check_counts(least: int = 1, **counts: int | None) -> None:
-    for name, count in counts.items():
-        if count is not None and count < least:
-            raise UserError(f"--{name.replace('_', '-')} must be at least {least}, not {count}")
 
 
 def official_judge(workspace: Workspace) -> Judge:
@@ -24,7 +18,7 @@ def official_judge(workspace: Workspace) -> Judge:
     return with_derived_time_limit(workspace.judge, workspace.progress)
 
 
-def public_arena(workspace: Workspace, problem: Problem, references: Sequence[ProgramLike] = ()) -> Arena:
+def public_arena(workspace: Workspace, problem: Problem, ref: ProgramLike | Sequence[ProgramLike] = ()) -> Arena:
     """An arena whose only oracles are the user's references, never a package's own solutions."""
     judge = Judge(public_part(problem), workspace.judge.runner)
-    return Arena(judge, references=[as_program(reference) for reference in references])
+    return Arena(judge, references=as_programs(ref))

@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, Unpack, get_args
 
-from countercase.commands.workspace import DEFAULT_BUDGET, Options, check_options
-from countercase.commands.writing import check_counts
+from countercase.commands.workspace import DEFAULT_BUDGET, Options, check_counts, check_options, listed
 from countercase.errors import Fault, UserError
 from countercase.experiments.data.read import fingerprint
 from countercase.experiments.data.row import BadRow
@@ -48,9 +47,10 @@ def bench(
     data, folder = os.fspath(data), RunFolder(out)
     counts = {"limit": limit, "per_split": per_split, "per_problem": per_problem, "pool": pool}
     check_options(options)
-    check_counts(1, **counts, seeds=seeds, parallel=parallel)
+    check_counts(**counts, seeds=seeds, parallel=parallel)
     given = counts | {"spread": spread, "candidates": candidates, "draw": draw, "reference": reference}
-    settings = _settings(task, data, methods, preset, seeds, {name: one for name, one in given.items() if one}, options)
+    chosen = {name: value for name, value in given.items() if value}
+    settings = _settings(task, data, listed(methods), preset, seeds, chosen, options)
     # Searches are timed by the clock, so items share the cores only where they mostly wait for a model.
     at_once = parallel or (_ITEMS_AT_ONCE_WITH_A_MODEL if settings.model else 1)
     opening = ray_workers(ray, options, parallel) if ray else local_workers(options, at_once)

@@ -4,14 +4,15 @@ import json
 import os
 import platform
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import IO, TypeVar
 
-import filelock
 from pydantic import BaseModel, TypeAdapter
 
+from countercase import store
+from countercase.cache import locked
 from countercase.errors import UserError
 from countercase.experiments.records import Failure, Record
 from countercase.experiments.settings import Settings
@@ -47,6 +48,9 @@ class RunFolder:
             return Header.model_validate(fields)
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise UserError(f"{self.path} is not a run: it has no readable {_HEADER}") from error
+
+    def exists(self) -> bool:
+        return (self.path / _HEADER).is_file()
 
     def owns(self, path: Path) -> bool:
         return path.resolve() in {(self.path / name).resolve() for name in (_HEADER, _RECORDS, _ERRORS)}
@@ -85,36 +89,28 @@ class RunFolder:
                 file.writelines(requests)
 
     def save(self, header: Header) -> None:
-        draft = self.path / f".{_HEADER}"
-        with draft.open("wb") as file:
-            _write_durably(file, header.model_dump_json(indent=2))
-        draft.replace(self.path / _HEADER)
+        store.write_whole(self.path / _HEADER, header.model_dump_json(indent=2) + "\n")
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            names = {entry.name for entry in self.path.iterdir()}
-            if _HEADER not in names and names - {_LOCK, f".{_HEADER}"}:
-                raise UserError(f"{self.path} holds other files: give --out a new folder")
-            held = filelock.FileLock(self.path / _LOCK).acquire(timeout=0)
-        except filelock.Timeout:
-            raise UserError(f"another bench is writing to {self.path}") from None
-        except OSError as error:
-            raise UserError(f"cannot write to {self.path}: {error.strerror}") from error
-        with held:
+        store.claim_folder(self.path / _HEADER)
+        with ExitStack() as held:
+            try:
+                ours = held.enter_context(locked(self.path / _LOCK, wait=False))
+            except OSError as error:
+                raise UserError(f"cannot write to {self.path}: {error.strerror}") from error
+            if not ours:
+                raise UserError(f"another bench is writing to {self.path}")
             yield
 
     def _resumed(self, settings: Settings) -> Header | None:
         """A run that has no record yet, as after a mistyped model's name, may start again with other settings."""
-        if not (self.path / _HEADER).exists():
+        if not self.exists():
             return None
         header = self.header()
         if next(self.records(), None) is None:
             return None
-        before, now = header.settings.model_dump(mode="json"), settings.model_dump(mode="json")
-        if changes := [f"{name} was {before[name]}, now {now[name]}" for name in now if before[name] != now[name]]:
-            raise UserError(f"{self.path} has other settings ({'; '.join(changes)}): give --out a new folder")
+        store.check_same_settings(self.path, header.settings.model_dump(mode="json"), settings.model_dump(mode="json"))
         return header
 
 

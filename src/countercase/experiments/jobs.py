@@ -11,7 +11,7 @@ from countercase.experiments.metrics import counted
 from countercase.experiments.records import Failure, Record
 from countercase.experiments.settings import Settings
 from countercase.experiments.tasks import contest, repair, select, solve, verify
-from countercase.experiments.tasks.trial import Trial, prepare
+from countercase.experiments.tasks.assignment import Assignment, prepare
 from countercase.judging.judge import Judge
 from countercase.judging.runner import Runner
 from countercase.judging.submissions import with_derived_time_limit
@@ -45,13 +45,13 @@ def run_job(job: Job, runner: Runner) -> list[Record | Failure]:
     """Any error costs only its own item, which the next resume tries again."""
     try:
         author = _connect(job) if job.settings.draw else None
-        trial = prepare(_under_its_limits(job, runner), job.settings, runner, author, job.seed)
+        assignment = prepare(_under_its_limits(job, runner), job.settings, runner, author, job.seed)
     except Exception as error:
         return job.failures(error)
     lines: list[Record | Failure] = []
     for method in job.methods:
         try:
-            lines.append(_run_method(job, trial, method, runner))
+            lines.append(_run_method(job, assignment, method, runner))
         except Exception as error:
             lines.append(job.failure(method, error))
     return lines
@@ -64,17 +64,17 @@ def _under_its_limits(job: Job, runner: Runner) -> Item:
     return replace(job.item, row=replace(job.item.row, problem=judge.problem))
 
 
-def _run_method(job: Job, trial: Trial, name: str, runner: Runner) -> Record:
+def _run_method(job: Job, assignment: Assignment, name: str, runner: Runner) -> Record:
     task, method, row = _TASKS[job.settings.task], job.settings.methods[name], job.item.row
     model = _connect(job) if method.needs_model else None
     options: Options = {"runner": runner, "seed": job.seed, "budget": job.settings.budget, "model": model}
     started = time.monotonic()
-    result = task.call(trial, method.arguments, options)
+    result = task.call(assignment, method.arguments, options)
     costs: dict[str, float | None] = {"seconds": time.monotonic() - started}
     if job.model:
         usage = model.usage if model else Usage()
         costs |= {"tokens": usage.tokens, "calls": usage.calls}
-    finding = task.assess(trial, result)
+    finding = task.assess(assignment, result)
     finding.counts |= counted(costs)
     place: dict[str, Any] = {"item": job.item.id, "row": row.id, "problem": row.problem.name, "split": row.split}
     return Record(**dict(finding), **place, method=name, seed=job.seed, statement=row.problem.statement.text)

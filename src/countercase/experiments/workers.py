@@ -4,12 +4,11 @@ import logging
 import os
 import socket
 import sys
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from urllib.parse import urlsplit
 
@@ -19,6 +18,7 @@ from countercase.experiments.jobs import Job, run_job
 from countercase.experiments.records import Failure, Record
 from countercase.extras import require_extra
 from countercase.judging.runner import Runner
+from countercase.llm.parallel import in_background
 from countercase.problem.model import read_data
 
 Lines = list[Record | Failure]
@@ -53,21 +53,7 @@ def _first_results(started: dict[Future[Lines], Job]) -> Iterator[tuple[Job, Lin
 @contextmanager
 def local_workers(options: Options, parallel: int) -> Iterator[Workers]:
     with open_runner(options) as runner:
-
-        def start(job: Job) -> Future[Lines]:
-            future = Future[Lines]()
-            # A daemon, unlike an executor's thread, lets Ctrl-C end the run without waiting for a long item.
-            threading.Thread(target=_settle, args=(future, job, runner), daemon=True).start()
-            return future
-
-        yield Workers(start, lambda: parallel)
-
-
-def _settle(future: Future[Lines], job: Job, runner: Runner) -> None:
-    try:
-        future.set_result(run_job(job, runner))
-    except BaseException as error:
-        future.set_exception(error)
+        yield Workers(lambda job: in_background(partial(run_job, job, runner)), lambda: parallel)
 
 
 @contextmanager

@@ -96,7 +96,7 @@ def _likeness(code: str, suffix: str, defines: str | None) -> tuple[bool, ...]:
     """What a solution has, the most telling first. All are false for prose and for sample data."""
     if defines:
         name = re.escape(defines)
-        present = bool(re.search(rf"\b(?:def|class)\s+{name}\b|\b{name}\s*\(.*\)\s*\{{", code))
+        present = bool(re.search(rf"\b(?:def|class)\s+{name}\b|\b{name}\s*\(.{{0,500}}\)\s*\{{", code))
         return present, present and (suffix != ".py" or _is_whole(code, suffix))
     reads = bool(_READS.search(code)) and not _FAKES_INPUT.search(code)
     writes = bool(_WRITES.search(code))

@@ -2,8 +2,8 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future
-from queue import Empty, SimpleQueue
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from functools import partial
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -12,35 +12,30 @@ Result = TypeVar("Result")
 MAX_IN_FLIGHT = 16
 
 
+def in_background(work: Callable[[], Result]) -> Future[Result]:
+    """The thread is a daemon, unlike an executor's, so that Ctrl-C does not wait minutes for a server's reply."""
+    future = Future[Result]()
+
+    def settle() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=settle, daemon=True).start()
+    return future
+
+
 def concurrently(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """`work` on each item, in order. After an error nothing more is started, and what has started is awaited.
-
-    The threads are daemons, unlike an executor's, so that Ctrl-C does not wait minutes for a server's replies.
-    """
-    jobs: list[tuple[Item, Future[Result]]] = [(item, Future()) for item in items]
-    waiting: SimpleQueue[tuple[Item, Future[Result]]] = SimpleQueue()
-    for job in jobs:
-        waiting.put(job)
-    stopped = threading.Event()
-
-    def serve() -> None:
-        while not stopped.is_set():
-            try:
-                item, future = waiting.get_nowait()
-            except Empty:
-                return
-            try:
-                future.set_result(work(item))
-            except BaseException as error:
-                stopped.set()
-                future.set_exception(error)
-
-    threads = [threading.Thread(target=serve, daemon=True) for _ in jobs[:MAX_IN_FLIGHT]]
-    try:
-        for thread in threads:
-            thread.start()
-        for thread in threads:
-            thread.join()
-    finally:
-        stopped.set()
-    return [future.result() for _, future in jobs]
+    """`work` on each item, in order. After an error nothing more is started, and what has started is awaited."""
+    started: list[Future[Result]] = []
+    running: set[Future[Result]] = set()
+    for item in items:
+        if len(running) == MAX_IN_FLIGHT:
+            done, running = wait(running, return_when=FIRST_COMPLETED)
+            if any(future.exception() for future in done):
+                break
+        started.append(in_background(partial(work, item)))
+        running.add(started[-1])
+    wait(running)
+    return [future.result() for future in started]

@@ -6,12 +6,12 @@ from dataclasses import replace
 from math import inf
 from pathlib import Path
 
+from countercase import store
 from countercase.cache import cache_folder
-from countercase.llm import store
 from countercase.llm.model import Model, Reply, Request, Usage
 from countercase.llm.replies import read_reply
 
-FORMAT_VERSION = 1
+FORMAT = 1
 
 
 class Replayed:
@@ -36,7 +36,7 @@ class Replayed:
     def _next_paths(self, request: Request) -> list[Path]:
         # Not `max_tokens`: it shrinks with the run's limit, and raising that limit must not discard what was paid for.
         asked = request.messages, request.tools, request.temperature, request.logprobs, request.seed
-        key = store.digest(FORMAT_VERSION, self.name, *asked)
+        key = store.digest(FORMAT, self.name, *asked)
         with self._lock:
             first = self._drawn[key]
             self._drawn[key] += request.count

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from countercase.commands.workspace import check_counts
 from countercase.errors import UserError
 from countercase.experiments.folder import RunFolder
 from countercase.reporting import page, tables
@@ -31,8 +32,7 @@ def report(
     form = out.suffix.lower()
     if form not in _FORMS:
         raise UserError(f"--out must end in one of {', '.join(_FORMS)}")
-    if details < 0:
-        raise UserError(f"--details must be at least 0, not {details}")
+    check_counts(0, details=details)
     if source.is_dir():
         text = _run_report(RunFolder(source), out, items, details)
     else:

@@ -10,17 +10,15 @@ from countercase.experiments.metrics import METRICS
 from countercase.experiments.summary import summarise
 from countercase.serial import to_json
 
-Row = dict[str, Any]
-
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def score_rows(folder: RunFolder) -> list[Row]:
+def score_rows(folder: RunFolder) -> list[dict[str, Any]]:
     summary = summarise(folder)
     return [asdict(score) for score in summary.scores + summary.comparisons]
 
 
-def item_rows(folder: RunFolder) -> list[Row]:
+def item_rows(folder: RunFolder) -> list[dict[str, Any]]:
     measured = {metric for record in folder.records() for metric in record.counts}
     metrics = [metric for metric in METRICS if metric in measured]
     return [
@@ -39,7 +37,7 @@ def as_json(folder: RunFolder, items: bool) -> str:
     return to_json(document | {"items": item_rows(folder)} if items else document) + "\n"
 
 
-def as_csv(rows: list[Row]) -> str:
+def as_csv(rows: list[dict[str, Any]]) -> str:
     text = io.StringIO()
     writer = csv.DictWriter(text, list(rows[0]) if rows else [])
     writer.writeheader()

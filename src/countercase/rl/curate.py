@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Unpack
 
-from countercase.commands.workspace import Options, open_runner, with_limits
+from countercase.commands.workspace import Options, check_counts, listed, open_runner, with_limits
 from countercase.errors import CountercaseError, UserError
 from countercase.experiments.data.read import read_rows
 from countercase.experiments.data.row import BadRow
@@ -21,8 +21,9 @@ from countercase.problem.model import Problem, Program, Test, Verdict, read_data
 from countercase.progress import silent
 from countercase.rl.environment import arena_of
 from countercase.rl.mix import Band, band_of, choose
-from countercase.rl.sources import Offer, Source, marks, program_name, read_offers
-from countercase.rl.tasks import Judged, Split, StoredProblem, TaskSet, name_for
+from countercase.rl.sources import Offer, Source, fingerprints, program_name, read_offers
+from countercase.rl.tasks import Judged, Split, StoredProblem, TaskSet
+from countercase.store import digest
 
 VALIDATION_TASKS_A_PROBLEM = 4
 _JUDGED_FOR_EACH_KEPT = 4
@@ -64,16 +65,15 @@ def curate(
     **options: Unpack[Options],
 ) -> CurateResult:
     """`data` is data sets, folders of problems or runs of `bench`. No problem of `exclude`, for evaluation, is used."""
-    counts = {"size": size, "per-problem": per_problem, "validation-problems": validation_problems, "limit": limit}
-    for name, count in counts.items():
-        if count is not None and count < 1:
-            raise UserError(f"--{name} must be at least 1, not {count}")
+    check_counts(size=size, per_problem=per_problem, validation_problems=validation_problems, limit=limit)
     with open_runner(options) as runner:
-        pool = _Pool(TaskSet(out), runner, _evaluation_marks(_listed(exclude)), per_problem * _JUDGED_FOR_EACH_KEPT)
+        pool = _Pool(
+            TaskSet(out), runner, _evaluation_fingerprints(listed(exclude)), per_problem * _JUDGED_FOR_EACH_KEPT
+        )
         pool.tasks.start()
-        pool.fill(itertools.islice(read_offers(_listed(data)), limit), options)
+        pool.fill(itertools.islice(read_offers(listed(data)), limit), options)
     seed = options.get("seed") or 0
-    keys = sorted(pool.bands, key=lambda key: name_for(f"{seed} {key}".encode()))
+    keys = sorted(pool.bands, key=lambda key: digest(seed, key))
     held = min(validation_problems, max(1, len(keys) // _PROBLEMS_FOR_EACH_HELD_OUT))
     train = pool.save("train", keys[held:], size, per_problem, seed)
     validation = pool.save("validation", keys[:held], held * VALIDATION_TASKS_A_PROBLEM, per_problem, seed)
@@ -86,16 +86,12 @@ def curate(
     return CurateResult(Path(out), train, validation, unfilled, pool.judged, dict(+pool.passed_over), pool.errors)
 
 
-def _listed(sources: Source | Sequence[Source]) -> Sequence[Source]:
-    return [sources] if isinstance(sources, str | os.PathLike) else sources
-
-
-def _evaluation_marks(sources: Sequence[Source]) -> set[str]:
+def _evaluation_fingerprints(sources: Sequence[Source]) -> set[str]:
     found: set[str] = set()
     for row in itertools.chain.from_iterable(map(read_rows, sources)):
         if isinstance(row, BadRow):
             raise UserError(f"{row.id} cannot be read, so it cannot be kept out of training: {row.reason}")
-        found |= marks(row.problem)
+        found |= fingerprints(row.problem)
     return found
 
 
@@ -139,10 +135,10 @@ class _Pool:
 
     def _add(self, problem: Problem, programs: dict[Program, bool | None]) -> str | None:
         """Why the problem is of no use, if so."""
-        its_marks = marks(problem)
-        if its_marks & self.evaluation:
+        its_fingerprints = fingerprints(problem)
+        if its_fingerprints & self.evaluation:
             return "that are for evaluation"
-        if its_marks & self.seen:
+        if its_fingerprints & self.seen:
             return "that repeat an earlier one"
         if not (programs and problem.tests):
             return "without programs or without tests"
@@ -154,7 +150,7 @@ class _Pool:
         self._judge(Judge(problem, self.runner), key, stored, labelled)
         if stored.reference is None and not problem.interactor:
             return "without a program that passes, as a reference"
-        self.seen |= its_marks
+        self.seen |= its_fingerprints
         self.bands[key] = {}
         for name, (_, label) in labelled.items():
             candidate = stored.candidates[name]
@@ -246,5 +242,5 @@ def _answer(test: Test) -> bytes | None:
 
 def _key(problem: Problem) -> str:
     """Changes with anything that a verdict or a score depends on, so that a stored one is never stale."""
-    tests = (name_for(read_data(test.input), _answer(test) or b"").encode() for test in problem.tests)
-    return name_for(repr((_without_hidden_tests(problem), problem.subtasks)).encode(), *tests)
+    tests = (digest(read_data(test.input), _answer(test)) for test in problem.tests)
+    return digest(_without_hidden_tests(problem), problem.subtasks, *tests)

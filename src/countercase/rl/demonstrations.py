@@ -12,7 +12,7 @@ from countercase.agents.calls import ToolSet
 from countercase.agents.episode import Episode
 from countercase.attack.outcome import Outcome
 from countercase.attack.search import attack
-from countercase.commands.workspace import DEFAULT_BUDGET, Options, open_runner
+from countercase.commands.workspace import DEFAULT_BUDGET, Options, check_counts, open_runner
 from countercase.errors import CountercaseError, UserError
 from countercase.llm.model import Message
 from countercase.llm.templates import clip
@@ -49,8 +49,7 @@ def demonstrate(
     data: str | os.PathLike[str], *, tools: ToolSet = "published", count: int = 1000, **options: Unpack[Options]
 ) -> DemonstrateResult:
     """Adds up to `count` demonstrations to a training set, from its training split. The hidden judge passes each."""
-    if count < 1:
-        raise UserError(f"--count must be at least 1, not {count}")
+    check_counts(count=count)
     recipe = read_settings(Recipe, {"data": data, "tools": tools})
     kept: list[dict[str, Any]] = []
     passed_over = Counter[str]()

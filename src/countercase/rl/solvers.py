@@ -28,7 +28,7 @@ from countercase.llm.parallel import concurrently
 from countercase.problem.load import problem_from_statement
 from countercase.problem.model import Limits, Problem, Program, Statement, Test, Verdict
 from countercase.rl.environment import read_settings
-from countercase.rl.tasks import name_for, write_whole
+from countercase.store import digest, write_whole
 
 GroundTruth = str | Mapping[str, Any]
 
@@ -106,15 +106,12 @@ class _Exam:
     def __init__(self, ground_truth: str, hints: Hints, runner: Runner) -> None:
         self._judge = Judge(_problem(ground_truth, hints), runner)
         self._hints = hints
-        self._name = name_for(repr((ground_truth, hints.model_dump(exclude={"attack_seconds"}))).encode())
+        self._name = digest(ground_truth, hints.model_dump(exclude={"attack_seconds"}))
 
     def survivor(self, reply: str) -> Program | None:
         """The reply's program, if it passes everything."""
-        suffixes, function = (
-            [self._hints.suffix] if self._hints.suffix else [".py", ".cpp"],
-            self._judge.problem.function,
-        )
-        programs = (extract_program(reply.encode(errors="replace").decode(), s, defines=function) for s in suffixes)
+        suffixes = [self._hints.suffix] if self._hints.suffix else [".py", ".cpp"]
+        programs = (extract_program(reply, suffix, defines=self._judge.problem.function) for suffix in suffixes)
         program = next(filter(None, programs), None)
         if program is None or official_verdict(self._judge, program) is not Verdict.AC:
             return None
@@ -137,7 +134,7 @@ class _Exam:
         # Where many answers are right, only a crash or an exceeded limit is evidence.
         answer = None if self._judge.problem.comparison.many_answers else found.expected
         kept = _Found(input=found.input, answer=answer)
-        write_whole(self._folder / f"{name_for(found.input)}.json", kept.model_dump_json())
+        write_whole(self._folder / f"{digest(found.input)}.json", kept.model_dump_json())
         return True
 
     @property

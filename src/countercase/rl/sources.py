@@ -5,15 +5,14 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from countercase.errors import UserError
 from countercase.experiments.data.read import read_rows
 from countercase.experiments.data.row import BadRow, Row
 from countercase.experiments.folder import RunFolder
 from countercase.problem.model import Problem, Program, read_data
-from countercase.rl.tasks import name_for
 from countercase.serial import as_text
+from countercase.store import digest
 
 Source = str | os.PathLike[str]
 
@@ -31,35 +30,31 @@ def read_offers(sources: Sequence[Source]) -> Iterator[Offer | BadRow]:
     """A run of `bench` stands for its data set with the run's programs added."""
     written: dict[str, dict[str, list[Program]]] = {}
     for source in sources:
-        run = _run_at(source)
-        data = run.header().data if run else os.fspath(source)
+        run = RunFolder(source)
+        data = run.header().data if run.exists() else os.fspath(source)
         by_row = written.setdefault(os.path.realpath(data) if os.path.exists(data) else data, defaultdict(list))
-        for record in run.records() if run else ():
+        for record in run.records() if run.exists() else ():
             by_row[record.row] += [Program(program.source, program.suffix) for program in record.programs]
     for data, by_row in written.items():
         for row in read_rows(data):
             yield row if isinstance(row, BadRow) else _offer(row, by_row.get(row.id, []))
 
 
-def marks(problem: Problem) -> set[str]:
-    """Two problems that share a mark are taken for one. Data sets retype statements, so the samples count too."""
+def fingerprints(problem: Problem) -> set[str]:
+    """Two problems that share one are taken for the same. Data sets retype statements, so the samples count too."""
     words = "".join(filter(str.isalnum, problem.statement.text.lower()))
     samples = [
         " ".join(as_text(read_data(test.input) + b" | " + read_data(test.answer or b"")).split())
         for test in problem.samples
     ]
     telling = [text for text in (*samples[:1], " | ".join(samples)) if len(text) >= _TELLING_SAMPLE_CHARACTERS]
-    return {name_for(text.encode()) for text in (words, *telling) if text}
+    return {digest(text) for text in (words, *telling) if text}
 
 
 def program_name(program: Program) -> str:
     """The same for programs that differ only in line endings, trailing spaces and blank lines."""
     lines = [line.rstrip() for line in program.source.splitlines() if line.strip()]
-    return name_for(repr((lines, program.suffix, program.language, program.files)).encode())
-
-
-def _run_at(source: Source) -> RunFolder | None:
-    return RunFolder(source) if Path(source, "run.json").is_file() else None
+    return digest(lines, program.suffix, program.language, program.files)
 
 
 def _offer(row: Row, written: list[Program]) -> Offer:

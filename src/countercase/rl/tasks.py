@@ -1,17 +1,16 @@
 """A training set on disk: `set.json`, a list of tasks for each split, and a file for each problem."""
 
-import hashlib
 import json
 import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal
-from uuid import uuid4
 
 from pydantic import BaseModel, ConfigDict
 
 from countercase.errors import UserError
 from countercase.problem.model import Problem, Program, Verdict
+from countercase.store import claim_folder, write_whole
 
 FORMAT = 1
 Split = Literal["train", "validation"]
@@ -55,7 +54,7 @@ class TaskSet:
 
     def start(self) -> None:
         """Make the folder, or open one that was made before."""
-        claim_folder(self.path, self._header)
+        claim_folder(self._header)
         if not self._header.exists():
             write_whole(self._header, json.dumps({"format": FORMAT}))
         self.check()
@@ -90,20 +89,6 @@ class TaskSet:
         return self.path / "problems" / f"{problem}.json"
 
 
-def name_for(*parts: bytes) -> str:
-    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[:16]
-
-
-def claim_folder(folder: Path, header: Path) -> None:
-    """Make a folder for output, unless it already holds something that is not ours."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if any(folder.glob("[!.]*")) and not header.exists():
-            raise UserError(f"{folder} holds other files: give --out a new folder")
-    except OSError as error:
-        raise UserError(f"cannot write to {folder}: {error.strerror}") from error
-
-
 def read_lines(path: Path, maker: str) -> list[dict[str, Any]]:
     try:
         with path.open(encoding="utf-8-sig") as lines:
@@ -114,13 +99,3 @@ def read_lines(path: Path, maker: str) -> list[dict[str, Any]]:
 
 def write_lines(path: Path, rows: Iterable[object]) -> None:
     write_whole(path, "".join(json.dumps(row) + "\n" for row in rows))
-
-
-def write_whole(path: Path, text: str) -> None:
-    """A reader, or a kill, never meets half of the file."""
-    draft = path.with_name(f".{uuid4().hex}")
-    try:
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(path)
-    except OSError as error:
-        raise UserError(f"cannot write {path}: {error.strerror}") from error

@@ -1,21 +1,22 @@
 """`train`: a verifier, by GRPO on TRL, in a run folder that the same call resumes."""
 
-import json
 import os
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from countercase import store
 from countercase.errors import UserError
 from countercase.extras import require_extra
 from countercase.judging.runner import Runner
 from countercase.progress import Progress, silent
 from countercase.rl.environment import Environment, read_settings
 from countercase.rl.plan import Plan, TrainResult, last_checkpoint
-from countercase.rl.tasks import TaskSet, claim_folder, name_for, read_lines, write_whole
+from countercase.rl.tasks import TaskSet, read_lines
 
 FORMAT = 1
+_HEADER = "train.json"
 _FREE_ON_RESUME = {"steps", "jobs"}
 
 
@@ -47,7 +48,7 @@ def train(
     from countercase.rl import trl
 
     folder = Path(out).resolve()
-    claim_folder(folder, folder / "train.json")
+    store.claim_folder(folder / _HEADER)
     _keep_settings(folder, plan, tasks)
     with Runner(jobs=plan.jobs, sandbox=plan.sandbox) as runner, Environment(plan, runner) as environment:
         return trl.run(plan, environment, folder, demonstrations, progress)
@@ -76,17 +77,11 @@ def _demonstrations(tasks: TaskSet, plan: Plan) -> list[dict[str, Any]]:
 
 def _keep_settings(folder: Path, plan: Plan, tasks: TaskSet) -> None:
     """Changed settings are refused, unless the run has nothing yet to lose."""
-    header = folder / "train.json"
+    header = folder / _HEADER
     names = [row["task"] for split in ("train", "validation") for row in tasks.rows(split)]
     # The set is known by its tasks and not by its path, so that it may move.
-    now = {"format": FORMAT, **plan.model_dump(mode="json"), "data": name_for(*map(str.encode, names))}
+    now = {"format": FORMAT, **plan.model_dump(mode="json"), "data": store.digest(names)}
     if last_checkpoint(folder) or (folder / "warm" / "trainer_state.json").exists():
         [before] = read_lines(header, "countercase train")
-        changes = [
-            f"{name} was {before.get(name)}, now {now[name]}"
-            for name in now
-            if name not in _FREE_ON_RESUME and before.get(name) != now[name]
-        ]
-        if changes:
-            raise UserError(f"{folder} has other settings ({'; '.join(changes)}): give --out a new folder")
-    write_whole(header, json.dumps(now) + "\n")
+        store.check_same_settings(folder, before, {name: now[name] for name in now if name not in _FREE_ON_RESUME})
+    store.save(header, now)

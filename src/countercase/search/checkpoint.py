@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from countercase import store
 from countercase.cache import cache_folder, touch, trim
 from countercase.errors import UserError
-from countercase.llm import store
 from countercase.problem.model import Problem
 from countercase.search.record import Record
 from countercase.search.settings import Settings

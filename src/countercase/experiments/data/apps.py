@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import AliasChoices, BaseModel, Field, Json
 
-from countercase.experiments.data.parts import Pair, digest, shuffled_candidates, split_tests, with_stated_limits
+from countercase.experiments.data.parts import Pair, short_id, shuffled_candidates, split_tests, with_stated_limits
 from countercase.experiments.data.row import Row
 from countercase.problem.load import problem_from_statement
 from countercase.problem.model import Program
@@ -41,7 +41,7 @@ def apps_row(fields: dict[str, Any]) -> Row:
     if not pairs:
         raise ValueError("it has no tests")
     # Numbers start again in each of APPS's files, and TACO has none.
-    name = digest(line.question) if line.id is None else f"{line.id}-{digest(line.question)}"
+    name = short_id(line.question) if line.id is None else f"{line.id}-{short_id(line.question)}"
     problem = problem_from_statement(with_starter(line.question, starter), "txt", name=name, tests=split_tests(pairs))
     if function:
         problem = replace(problem, function=function, tests=tuple(split_tests(pairs)))

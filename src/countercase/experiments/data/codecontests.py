@@ -9,8 +9,8 @@ from pydantic import BaseModel
 from countercase.experiments.data.parts import (
     Pair,
     TextTest,
-    digest,
     problem_with_stated_samples,
+    short_id,
     shuffled_candidates,
     split_tests,
     with_stated_limits,
@@ -83,7 +83,7 @@ def codecontests_row(fields: dict[str, Any]) -> Row:
     line = _Line.model_validate(fields)
     if line.input_file:
         raise ValueError(f"its programs read the file {line.input_file}, not standard input")
-    name = f"{line.name}-{digest(line.description)}"  # Names repeat between its sources.
+    name = f"{line.name}-{short_id(line.description)}"  # Names repeat between its sources.
     tests = split_tests([*line.public_tests.pairs, *line.private_tests.pairs], len(line.public_tests.input))
     problem = problem_from_statement(line.description, "txt", name=name, tests=tests)
     seconds = line.time_limit.seconds + line.time_limit.nanos / 1e9 if line.time_limit else None

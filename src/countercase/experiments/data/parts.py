@@ -1,6 +1,5 @@
 """What the readers of data sets share: naming tests and programs, and splitting public tests from hidden ones."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -10,6 +9,7 @@ from countercase.experiments.data.row import Candidate
 from countercase.problem.limits import limits_from
 from countercase.problem.load import problem_from_statement
 from countercase.problem.model import Problem, Program, Test
+from countercase.store import digest
 
 Pair = tuple[bytes, bytes]
 """An input and its answer."""
@@ -26,8 +26,8 @@ class TextTest(BaseModel):
         return self.input.encode(), self.output.encode()
 
 
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
+def short_id(text: str) -> str:
+    return digest(text)[:10]
 
 
 def named_tests(public: Sequence[Pair], hidden: Sequence[Pair]) -> list[Test]:
@@ -56,5 +56,5 @@ def with_stated_limits(problem: Problem, seconds: float | None, megabytes: float
 
 def shuffled_candidates(labelled: Iterable[tuple[Program, bool]]) -> tuple[Candidate, ...]:
     """Each distinct program once, in the order of its hash, so that its place says nothing of its label."""
-    by_id = {digest(program.source): (program, accepted) for program, accepted in labelled}
+    by_id = {short_id(program.source): (program, accepted) for program, accepted in labelled}
     return tuple(Candidate(id, *by_id[id]) for id in sorted(by_id))

@@ -1,6 +1,5 @@
 """The rows of any data set. Its format is known from the fields of its records."""
 
-import hashlib
 import itertools
 import os
 from collections.abc import Callable, Iterator
@@ -17,6 +16,7 @@ from countercase.experiments.data.ojbench import ojbench_row
 from countercase.experiments.data.packages import package_row, problem_paths
 from countercase.experiments.data.row import BadRow, Row, guarded
 from countercase.experiments.data.uoj_bench import uoj_bench_rows
+from countercase.store import digest
 
 _BAD_ROWS_BEFORE_GIVING_UP = 100
 _READERS_BY_FIELD: dict[str, Callable[[dict[str, Any]], Row]] = {
@@ -51,7 +51,7 @@ def fingerprint(data: str | os.PathLike[str]) -> str:
         marks = [f"{file.relative_to(root)} {file.stat().st_size}" for file in files]
     else:
         marks = [file.fingerprint() for file in data_files(os.fspath(data))]
-    return hashlib.sha256(os.fsencode("\n".join(marks))).hexdigest()[:16]
+    return digest(marks)
 
 
 def _rows(data: str) -> Iterator[Row | BadRow]:

@@ -6,13 +6,13 @@ from countercase.commands.contest import ContestResult, contest
 from countercase.commands.workspace import Options
 from countercase.experiments.metrics import counted
 from countercase.experiments.records import Finding, as_stored
-from countercase.experiments.tasks.trial import Trial
+from countercase.experiments.tasks.assignment import Assignment
 
 
-def call(trial: Trial, arguments: dict[str, Any], options: Options) -> ContestResult:
-    return contest(trial.with_hidden_tests, **trial.in_its_language(arguments), **options)
+def call(assignment: Assignment, arguments: dict[str, Any], options: Options) -> ContestResult:
+    return contest(assignment.with_hidden_tests, **assignment.in_its_language(arguments), **options)
 
 
-def assess(_trial: Trial, result: ContestResult) -> Finding:
+def assess(_assignment: Assignment, result: ContestResult) -> Finding:
     counts = counted({"contest_score": result.expected_score})
     return Finding(summary=f"an expected score of {result.expected_score:.1f}", counts=counts, result=as_stored(result))

@@ -8,24 +8,31 @@ from countercase.commands.select import SelectResult, select
 from countercase.commands.workspace import Options
 from countercase.experiments.metrics import counted
 from countercase.experiments.records import Finding, as_stored
-from countercase.experiments.tasks.trial import Trial
+from countercase.experiments.tasks.assignment import Assignment
 
 
-def call(trial: Trial, arguments: dict[str, Any], options: Options) -> SelectResult:
+def call(assignment: Assignment, arguments: dict[str, Any], options: Options) -> SelectResult:
     # With one seed for all pools, chance would pick the same place in each.
-    seeded: Options = {**options, "seed": zlib.crc32(f"{options['seed']} {trial.item.id}".encode(errors="replace"))}
-    return select(trial.public, trial.programs, **arguments, **seeded)
+    seeded: Options = {
+        **options,
+        "seed": zlib.crc32(f"{options['seed']} {assignment.item.id}".encode(errors="replace")),
+    }
+    return select(assignment.public, assignment.programs, **arguments, **seeded)
 
 
-def assess(trial: Trial, result: SelectResult) -> Finding:
-    judged = trial.judged(trial.programs)
+def assess(assignment: Assignment, result: SelectResult) -> Finding:
+    judged = assignment.judged(assignment.programs)
     labels = [one.accepted for one in judged]
-    winner = [program.name for program in trial.programs].index(result.winner)
-    plausible = [label for label, one in zip(labels, trial.programs, strict=True) if trial.passes_samples(one)]
+    winner = [program.name for program in assignment.programs].index(result.winner)
+    plausible = [
+        label for label, one in zip(labels, assignment.programs, strict=True) if assignment.passes_samples(one)
+    ]
     by_chance = fmean(plausible or labels)
     values = {
         "pass@1": labels[winner],
-        "pass_rate": trial.referee.pass_rate(trial.programs[winner]) if trial.item.row.hidden_tests else None,
+        "pass_rate": assignment.referee.pass_rate(assignment.programs[winner])
+        if assignment.item.row.hidden_tests
+        else None,
         "best@k": any(labels),
         "random_pass@1": by_chance,
         "minority_pass@1": labels[winner] if 0 < by_chance < 0.5 else None,

@@ -6,27 +6,27 @@ from countercase.commands.solve import SolveResult, solve
 from countercase.commands.workspace import Options
 from countercase.experiments.metrics import counted, share
 from countercase.experiments.records import Finding, as_stored
-from countercase.experiments.tasks.trial import Trial
+from countercase.experiments.tasks.assignment import Assignment
 from countercase.problem.model import Program
 from countercase.search.settings import METHODS
 
 
-def call(trial: Trial, arguments: dict[str, Any], options: Options) -> SolveResult:
+def call(assignment: Assignment, arguments: dict[str, Any], options: Options) -> SolveResult:
     method = METHODS[arguments["method"]]
-    problem = trial.with_hidden_tests if method.sees_hidden_tests else trial.public
-    references = trial.references if method.weighs_evidence else []
-    return solve(problem, ref=references, **trial.in_its_language(arguments), **options)
+    problem = assignment.with_hidden_tests if method.sees_hidden_tests else assignment.public
+    references = assignment.references if method.weighs_evidence else []
+    return solve(problem, ref=references, **assignment.in_its_language(arguments), **options)
 
 
-def assess(trial: Trial, result: SolveResult) -> Finding:
-    pass_rate = trial.referee.pass_rate(Program(result.source, result.suffix) if result.source else None)
-    judged = trial.judged(Program(attempt.source, result.suffix) for attempt in result.programs)
+def assess(assignment: Assignment, result: SolveResult) -> Finding:
+    pass_rate = assignment.referee.pass_rate(Program(result.source, result.suffix) if result.source else None)
+    judged = assignment.judged(Program(attempt.source, result.suffix) for attempt in result.programs)
     counts = counted({"pass@1": pass_rate == 1, "pass_rate": pass_rate, "best@k": any(one.accepted for one in judged)})
     if METHODS[result.method].attacker:
         pairs = zip(result.programs, judged, strict=True)
         kills = [(attempt.killed, one.accepted) for attempt, one in pairs if attempt.public_rate == 1]
         labels = [
-            trial.referee.is_valid_label(test.input, test.expected)
+            assignment.referee.is_valid_label(test.input, test.expected)
             for test in result.tests
             if test.expected is not None and not test.withdrawn
         ]

@@ -9,8 +9,8 @@ from countercase.experiments.data.uoj_bench import hack_request
 from countercase.experiments.items import can_judge_hacks
 from countercase.experiments.metrics import counted
 from countercase.experiments.records import Finding, as_stored
+from countercase.experiments.tasks.assignment import Assignment
 from countercase.experiments.tasks.referee import Hack
-from countercase.experiments.tasks.trial import Trial
 from countercase.problem.model import Verdict
 
 
@@ -22,8 +22,8 @@ class Answer:
     generator: str | None
 
 
-def call(trial: Trial, arguments: dict[str, Any], options: Options) -> Answer:
-    result = hack(trial.public, trial.programs[0], ref=trial.references, **arguments, **options)
+def call(assignment: Assignment, arguments: dict[str, Any], options: Options) -> Answer:
+    result = hack(assignment.public, assignment.programs[0], ref=assignment.references, **arguments, **options)
     if arguments.get("method") != "arbiter":
         return Answer(result, result.verdict, result.generator)
     # The published method's answer is what the model submitted, not what our rules of evidence make of it.
@@ -33,20 +33,20 @@ def call(trial: Trial, arguments: dict[str, Any], options: Options) -> Answer:
     return Answer(result, claim.verdict, None if claim.verdict in (Verdict.AC, Verdict.CE) else claim.generator)
 
 
-def assess(trial: Trial, answer: Answer) -> Finding:
-    row, [candidate], [program] = trial.item.row, trial.item.candidates, trial.programs
+def assess(assignment: Assignment, answer: Answer) -> Finding:
+    row, [candidate], [program] = assignment.item.row, assignment.item.candidates, assignment.programs
     result, generator = answer.result, answer.generator
     called_right, caught = answer.verdict == Verdict.AC, answer.verdict not in (Verdict.AC, None)
     values: dict[str, float | None] = {
         "verdict_accuracy": called_right if candidate.accepted else caught,
         "ac_precision": candidate.accepted if called_right else None,
         "ac_recall": called_right if candidate.accepted else None,
-        "pseudo_correct_recall": caught if not candidate.accepted and trial.passes_samples(program) else None,
+        "pseudo_correct_recall": caught if not candidate.accepted and assignment.passes_samples(program) else None,
     }
     summary = f"{'an accepted' if candidate.accepted else 'a wrong'} program, called {answer.verdict or 'nothing'}"
     summary += " (suspect)" if result.status == "suspect" else ""
     if can_judge_hacks(row):
-        truth = trial.referee.rule_on_hack(program, generator)
+        truth = assignment.referee.rule_on_hack(program, generator)
         values |= _hack_values(result, truth, candidate.accepted, validated=bool(row.problem.validators))
         summary += f": {truth}"
     elif not candidate.accepted:
@@ -55,7 +55,7 @@ def assess(trial: Trial, answer: Answer) -> Finding:
         summary=summary,
         counts=counted(values),
         result=as_stored(result),
-        programs=trial.judged(trial.programs),
+        programs=assignment.judged(assignment.programs),
         remote_request=hack_request(row, candidate, generator) if candidate.remote_language and generator else None,
     )
 

@@ -16,7 +16,7 @@ from countercase.problem.model import Problem, Program
 
 
 @dataclass(frozen=True)
-class Trial:
+class Assignment:
     item: Item
     referee: Referee
     programs: list[Program]
@@ -57,21 +57,21 @@ class Trial:
         return self.referee.passes_samples(program) if known is None else known
 
 
-def prepare(item: Item, settings: Settings, runner: Runner, author: Model | None, seed: int) -> Trial:
+def prepare(item: Item, settings: Settings, runner: Runner, author: Model | None, seed: int) -> Assignment:
     """With an `author`, it writes the programs."""
     references = [_renamed(item.row.accepted[0].program, "reference")] if settings.reference else []
-    trial = Trial(item, Referee(item.row, runner), [], references)
-    programs = _drawn(trial, settings.pool, author, seed) if author else [one.program for one in item.candidates]
-    return replace(trial, programs=[_renamed(program, f"p{index}") for index, program in enumerate(programs)])
+    assignment = Assignment(item, Referee(item.row, runner), [], references)
+    programs = _drawn(assignment, settings.pool, author, seed) if author else [one.program for one in item.candidates]
+    return replace(assignment, programs=[_renamed(program, f"p{index}") for index, program in enumerate(programs)])
 
 
 def _renamed(program: Program, stem: str) -> Program:
     return replace(program, name=stem + program.suffix)
 
 
-def _drawn(trial: Trial, count: int, model: Model, seed: int) -> list[Program]:
+def _drawn(assignment: Assignment, count: int, model: Model, seed: int) -> list[Program]:
     """Independent samples from the model. A reply without a program counts, as an empty one."""
-    programmer = Programmer(trial.public, model, blank_program(trial.language))
+    programmer = Programmer(assignment.public, model, blank_program(assignment.language))
     seeds = range(seed * count, (seed + 1) * count)
     written = concurrently(lambda one: programmer.write("contest_start", one), seeds)
     return [Program(program.source if program else "", programmer.blank.suffix) for program in written]
