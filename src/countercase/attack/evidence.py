@@ -45,7 +45,7 @@ def as_case(arena: Arena, input: bytes) -> Case:
 
 
 def compile_error(arena: Arena, candidate: Program) -> Outcome | None:
-    error = arena.judge.runner.build(candidate).error
+    error = arena.judge.build(candidate).error
     return None if error is None else Outcome("broken", Verdict.CE, f"It does not compile: {compiler_complaint(error)}")
 
 

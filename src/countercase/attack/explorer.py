@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from countercase.attack.arena import Arena
 from countercase.attack.behaviour import Seen
 from countercase.attack.case import Case
-from countercase.attack.hints import hash_attacks_on, hints_for
+from countercase.attack.hints import hints_for, shapes_aimed_at
 from countercase.attack.strategies import InOrder, Memory, strategies_for
 from countercase.attack.strategy import Strategy
 from countercase.inputs.engine.engine import simplicity
@@ -44,7 +44,7 @@ class Explorer:
         self._arena, self._rng, self._batch_size = arena, random.Random(seed), batch_size
         self._memory = Memory()
         hints = hints_for(arena.problem, [*programs, *arena.oracle.programs[:1]])
-        strategies = strategies_for(arena, hints, self._memory, hash_attacks_on(programs))
+        strategies = strategies_for(arena, hints, self._memory, shapes_aimed_at(programs))
         head_start = _TURNS_BEFORE_LARGE * batch_size / max(1, sum(strategy.weight for strategy in strategies))
         self._accounts = {strategy: _Account(head_start * strategy.patient) for strategy in strategies}
         self._tried: set[int] = set()

@@ -29,10 +29,14 @@ def hints_for(problem: Problem, programs: Sequence[Program]) -> Hints:
     )
 
 
-def hash_attacks_on(programs: Sequence[Program]) -> list[str]:
-    """Shapes that make a program's hash tables collide. They say nothing of which of several programs is right."""
-    tables = {"against_cpp_hash": r"\bunordered_", "against_python_hash": r"\b(?:set|\w*dict|Counter)\b|= ?\{\}"}
-    return [shape for shape, use in tables.items() if len(programs) == 1 and re.search(use, programs[0].source)]
+def shapes_aimed_at(programs: Sequence[Program]) -> list[str]:
+    """Shapes that make a program's hash tables collide or its text searches crawl. They are unfair within a pool."""
+    uses = {
+        "words": r"\.(?:replace|find|erase)\(",
+        "against_cpp_hash": r"\bunordered_",
+        "against_python_hash": r"\b(?:set|\w*dict|Counter)\b|= ?\{\}",
+    }
+    return [shape for shape, use in uses.items() if len(programs) == 1 and re.search(use, programs[0].source)]
 
 
 def _value(found: re.Match[str]) -> int:

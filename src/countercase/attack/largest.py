@@ -41,10 +41,10 @@ class Largest(Strategy):
 
     name, weight, patient = "largest sizes", 14.0, True
 
-    def __init__(self, spec: Spec, hints: Hints, hash_attacks: Sequence[str]) -> None:
+    def __init__(self, spec: Spec, hints: Hints, aimed_shapes: Sequence[str]) -> None:
         self._spec, self._hints = spec, hints
         self._classics = iter(
-            (*_CLASSICS[:1], *(("uniform", shape, "highest") for shape in hash_attacks), *_CLASSICS[1:])
+            (*_CLASSICS[:1], *(("uniform", shape, "highest") for shape in aimed_shapes), *_CLASSICS[1:])
         )
         self._scouted_classics = iter(_CLASSICS)
         self._scouting = itertools.chain((True,), itertools.cycle((True, False)))

@@ -52,7 +52,7 @@ class Leads:
     def _build_checked(self) -> None:
         # The search may end, and close the runner, before the compiler does.
         with suppress(CountercaseError):
-            self._checked_build_ready = self._judge.runner.build(self._candidate, checked=True).error is None
+            self._checked_build_ready = self._judge.build(self._candidate, checked=True).error is None
 
     def _runs(self, cases: Sequence[Case], deadline: float | None, *, checked: bool = False) -> list[Run]:
         return self._judge.run_many(self._candidate, [case.data for case in cases], checked=checked, deadline=deadline)

@@ -42,7 +42,7 @@ class Oracle:
         """The slowest time on a sample that was answered. Raises `UserError` if a reference fails a sample."""
         slowest, samples = 0.0, self._judge.problem.samples
         for program in self.programs:
-            if not self._written and (error := self._judge.runner.build(program).error) is not None:
+            if not self._written and (error := self._judge.build(program).error) is not None:
                 raise UserError(f"the reference {program.name} does not compile: {compiler_complaint(error)}")
             inputs = [test.input for test in samples]
             runs = self._judge.run_many(program, inputs, until_failure=True)

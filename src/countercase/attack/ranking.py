@@ -77,7 +77,7 @@ def try_samples(matrix: Matrix) -> list[int]:
 
     def judged(index: int) -> list[Run]:
         program = matrix.programs[index]
-        if judge.runner.build(program).error is not None:
+        if judge.build(program).error is not None:
             matrix.disproofs[index], passed[index] = Disproof(Verdict.CE, "it does not compile", None), -1
             return []
         for test in samples:

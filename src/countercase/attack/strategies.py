@@ -158,7 +158,7 @@ class OwnGenerator(Strategy):
         return cases
 
 
-def strategies_for(arena: Arena, hints: Hints, memory: Memory, hash_attacks: Sequence[str]) -> list[Strategy]:
+def strategies_for(arena: Arena, hints: Hints, memory: Memory, aimed_shapes: Sequence[str]) -> list[Strategy]:
     """In the order of their first turns."""
     spec, problem = arena.spec, arena.problem
     chosen: list[Strategy] = [OwnGenerator(arena, arena.generator)] if arena.generator else []
@@ -174,7 +174,7 @@ def strategies_for(arena: Arena, hints: Hints, memory: Memory, hash_attacks: Seq
             Mutation(spec, hints, memory),
             Styled("medium at random", 1.5, spec, hints, (15, 20, 30, 70, 120, 400, 2000), (None,)),
             Frontier(spec, memory),
-            Largest(spec, hints, hash_attacks),
+            Largest(spec, hints, aimed_shapes),
         ]
     if spec is None or (problem.validators and not spec.complete):
         samples = [

@@ -107,14 +107,14 @@ class Trial:
         if ruling.verdict == Verdict.AC:
             return Observation(case, run, answer, compared=compared)
         if run.failure:
-            kind = uncaught_exception(run) or (run.detail if run.failure == Verdict.RE else "")
+            kind = uncaught_exception(run) or run.detail if run.failure == Verdict.RE else ""
             return Observation(case, run, answer, run.failure, self._failure_leg(run, answer), kind)
         wrong = self._answer_leg(ruling, answer)
         return Observation(case, run, answer, Verdict.WA if wrong else Verdict.AC, wrong, compared=compared)
 
     def _failure_leg(self, run: Run, answer: Answer) -> Leg:
         problem = self.arena.problem
-        reason = last_line(run.stderr) if uncaught_exception(run) else run.detail
+        reason = last_line(run.stderr) if run.failure == Verdict.RE and uncaught_exception(run) else run.detail
         if run.failure == Verdict.TLE:
             return Leg("weak", reason, "give it the whole time limit")
         if answer.failure == run.failure and self.arena.references:

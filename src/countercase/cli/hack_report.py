@@ -33,13 +33,13 @@ def render(console: "Console", result: "HackResult") -> None:
     console.print(printable(result.diagnosis), soft_wrap=True)
     if result.legal and result.wrong:
         console.print()
-        for claim, leg in (("The input is legal", result.legal), ("The run is wrong", result.wrong)):
+        for claim, leg in (("The input {} legal", result.legal), ("The run {} wrong", result.wrong)):
             proven = leg.strength == "proven"
-            console.print(f"{claim}{'' if proven else '?'}", style="green" if proven else "yellow", end="")
-            settle = f"\n  To settle it, {leg.remedy}." if leg.remedy else ""
+            console.print(claim.format("is" if proven else "may be"), style="green" if proven else "yellow", end="")
             reason = "as above" if leg.reason in result.diagnosis else leg.reason
             replayed = ", and again in a fresh process" if proven and leg is result.wrong else ""
-            console.print(printable(f"{':' if proven else ''} {reason}{replayed}{settle}"), soft_wrap=True)
+            settle = f"\n  To settle it, {leg.remedy}." if leg.remedy else ""
+            console.print(printable(f": {reason}{replayed}{settle}"), soft_wrap=True)
         console.print(printable(f"\nReproduce: {_reproduction(result)}"), soft_wrap=True)
     elif result.tried:
         print_notes(console, ["Tried: " + ", ".join(f"{name} {count:,}" for name, count in result.tried.items())])
@@ -80,4 +80,5 @@ def render_package(console: "Console", result: "PackageHackResult") -> None:
         console.print(printable(f"\n{hacked.candidate}: {hacked.diagnosis}"), soft_wrap=True)
         print_block(console, "Input", hacked.input or b"")
         print_notes(console, [f"Saved as {hacked.saved}"] if hacked.saved else [])
-    print_notes(console, result.notes)
+    own_notes = [note for one in result.submissions if one.result for note in one.result.notes]
+    print_notes(console, dict.fromkeys([*result.notes, *own_notes]))

@@ -59,7 +59,9 @@ def _render(console: "Console", result: "SelectResult") -> None:
     table = Table("Rank", "Program", "Group", "Evidence", box=None)
     for place, entry in enumerate(result.ranking, 1):
         group = (
-            "" if entry.group is None else f"{entry.group + 1} ({result.groups[entry.group].independent_votes:g} votes)"
+            ""
+            if entry.group is None
+            else f"{entry.group + 1} (votes: {result.groups[entry.group].independent_votes:g})"
         )
         table.add_row(str(place), Text(printable(entry.name)), group, Text(printable(_evidence(entry))))
     console.print(table)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from countercase.attack.arena import Arena
-from countercase.commands.workspace import ProgramLike, Workspace, as_program
+from countercase.commands.workspace import ProgramLike, Workspace, as_program, as_programs
 from countercase.errors import UserError
 from countercase.judging.judge import Judge
 from countercase.judging.scores import overall
@@ -46,8 +46,7 @@ def open_arena(
             raise
         notes.append(f"The spec stands in for the package's validator, because {error}.")
         judge = Judge(replace(problem, validators=()), judge.runner)
-    references = [as_program(program) for program in ([ref] if isinstance(ref, str | os.PathLike | Program) else ref)]
-    return Arena(judge, references=references, generator=None if gen is None else as_program(gen)), notes
+    return Arena(judge, references=as_programs(ref), generator=None if gen is None else as_program(gen)), notes
 
 
 def ready_for_attack(arena: Arena, workspace: Workspace, candidates: Sequence[Program] = ()) -> Arena:

@@ -213,8 +213,5 @@ def _notes(arena: Arena, outcome: Outcome, start: Sequence[bytes], with_model: b
     if start and len(outcome.tried) > 1:
         notes.append("The given input showed no failure, so the search went on.")
     defaults = {"time": f"{limits.time:g} s (--time-limit)", "memory": f"{limits.memory} MB (--memory-limit)"}
-    if limits.defaulted:
-        notes.append(
-            f"The problem gives no limit, so these apply: {', '.join(map(defaults.__getitem__, limits.defaulted))}."
-        )
+    notes += [f"The problem gives no {name} limit, so it is {defaults[name]}." for name in limits.defaulted]
     return notes

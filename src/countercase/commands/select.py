@@ -9,7 +9,7 @@ from countercase.attack.arena import Arena
 from countercase.attack.matrix import FAILED, Disproof, Matrix
 from countercase.attack.ranking import Ranking, rank, try_samples
 from countercase.commands.arena import PathLike, open_arena
-from countercase.commands.workspace import Options, ProblemLike, ProgramLike, Workspace, as_program, open_workspace
+from countercase.commands.workspace import Options, ProblemLike, ProgramLike, Workspace, as_programs, open_workspace
 from countercase.errors import UserError
 from countercase.inputs.engine.engine import simplicity
 from countercase.problem.model import Program, Verdict
@@ -98,10 +98,11 @@ def select(
     """Rank the programs, seeing only the problem's samples. With a `model`, written brute forces settle splits."""
     if method not in get_args(Method):
         raise UserError(f"unknown method {method!r}: choose from {', '.join(get_args(Method))}")
-    if not 1 <= len(programs) <= MOST_PROGRAMS or votes < 1:
+    given = as_programs(programs)
+    if not 1 <= len(given) <= MOST_PROGRAMS or votes < 1:
         raise UserError(f"select takes from 1 to {MOST_PROGRAMS} programs, and at least one vote for each")
     with open_workspace(problem, options) as workspace:
-        pool = _Pool(list(map(as_program, programs)))
+        pool = _Pool(given)
         arena, notes = open_arena(workspace, ref=ref, spec=spec, gen=gen, validator=validator, checker=checker)
         if method in ("random", "samples"):
             return pool.by_chance(arena, workspace.seed, method)

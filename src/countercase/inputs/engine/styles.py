@@ -188,7 +188,7 @@ class Stylist(Chooser):
         part = self._favourites(name, alphabet)
         if count == 1:
             return part[int(rng.random() * len(part))]
-        spells_words = number % 5 == 0 and count < _LARGE_SIZE
+        spells_words = number % 5 == 0 or shape == "words"
         if spells_words and (words := [w for w in self._hints.words if len(w) > 1 and not w.strip(alphabet)]):
             return _from_words(words, alphabet, count, rng)
         if shape == "random" or (self._block and self._block.failed):
@@ -246,6 +246,11 @@ def _hash(text: str) -> int:
 
 
 def _from_words(words: list[str], alphabet: str, count: int, rng: random.Random) -> str:
+    if count >= _LARGE_SIZE:
+        # Removing the word from the middle of this leaves the word again.
+        word = rng.choice(words[:2])
+        cut, times = rng.randrange(len(word)), count // len(word)
+        return (word[:cut] * times + word[cut:] * times).rjust(count, word[0])
     text = ""
     while len(text) < count:
         word = rng.choice(words)
