@@ -135,3 +135,20 @@ def test_latex_that_includes_what_cannot_be_read(tmp_path, name, message):
     lay_out(tmp_path, {"problem/statement.tex": rf"Story. \input{{{name}}}", "other.tex": "Private."})
     with pytest.raises(UserError, match=message):
         load_problem(tmp_path / "problem")
+
+
+@pytest.mark.parametrize(
+    ("load", "form"), [(load_problem, "problem_from_statement"), (load_program, "Program"), (load_input, "bytes")]
+)
+def test_text_in_place_of_a_path(load, form):
+    with pytest.raises(UserError, match=f"give text as {form}"):
+        load(STATEMENT)
+
+
+def test_a_test_with_carriage_returns_alone(tmp_path):
+    assert load_input(lay_out(tmp_path, {"1.in": "2\r1 2\r"}) / "1.in") == b"2\n1 2\n"
+
+
+def test_a_web_archive_is_named(tmp_path):
+    with pytest.raises(UserError, match="save the page again"):
+        load_problem(lay_out(tmp_path, {"page.mhtml": "MIME-Version: 1.0"}) / "page.mhtml")

@@ -215,3 +215,14 @@ def test_refusals(text, markup, cause):
 
 def test_the_last_word_of_a_wrapped_sentence_is_no_heading():
     assert list(sections("Input\nThe lines come in the order of the\noutput.\nEach is short.", "txt")) == ["input"]
+
+
+def test_a_page_is_not_cut_where_it_nests_too_deep():
+    assert sections("<p>Story.</p>" + "<div>" * 250 + "End.", "html") == {"story": "Story.\nEnd."}
+    with pytest.raises(UserError, match="255 deep"):
+        problem_from_statement("<p>Story.</p>" + "<div>" * 300 + "End.", "html")
+
+
+def test_an_unknown_markup_is_refused():
+    with pytest.raises(UserError, match="md, txt, html, tex"):
+        problem_from_statement(STATEMENT, "markdown")

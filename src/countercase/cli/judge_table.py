@@ -105,10 +105,12 @@ def _notes(program: JudgedProgram) -> list[str]:
 
 
 def _doubts_about_time_limit(result: JudgeResult) -> list[str]:
-    too_fast = any(program.kept is False and program.promised == {Verdict.TLE} for program in result.programs)
+    too_fast = any(
+        program.kept is False and program.promised == frozenset({Verdict.TLE}) for program in result.programs
+    )
     if not (too_fast and result.time_limit_derived):
         return []
-    accepted = (program for program in result.programs if program.kept and program.promised == {Verdict.AC})
+    accepted = (program for program in result.programs if program.kept and program.promised == frozenset({Verdict.AC}))
     seconds, name = max((test.time, program.name) for program in accepted for test in program.tests)
     return [f"The time limit follows from {name}, which takes {seconds:.2f} s. Set another with --time-limit."]
 

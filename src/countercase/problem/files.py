@@ -77,7 +77,7 @@ def read_test_file(path: Path) -> Data:
 
 def as_judged(data: bytes) -> bytes:
     """With no byte-order mark, and with every line ended by one line feed."""
-    data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+    data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return data + b"\n" if data and not data.endswith(b"\n") else data
 
 

@@ -32,8 +32,8 @@ def load_problem(path: str | os.PathLike[str]) -> Problem:
     """From a statement, a plain folder, a package, a zip file of either, or a cph file."""
     if re.match(r"https?:/|www\.", os.fspath(path)) and not os.path.exists(path):
         raise UserError(f"countercase fetches no URL: in a new folder, {HOW_TO_SAVE}")
-    with _reading(path):
-        problem = _read_folder(Path(path)) if Path(path).is_dir() else _read_file(Path(path))
+    with _reading(path, "problem_from_statement(text, markup)") as found:
+        problem = _read_folder(found) if found.is_dir() else _read_file(found)
     if problem.interactive and not problem.interactor:
         raise UserError(
             f"{problem.name} is interactive, so it needs an interactor: put one in its folder as interactor.cpp or "
@@ -44,16 +44,16 @@ def load_problem(path: str | os.PathLike[str]) -> Problem:
 
 def load_program(path: str | os.PathLike[str]) -> Program:
     """From a source file, or a folder of them."""
-    with _reading(path):
-        return read_program(Path(path), os.fspath(path))
+    with _reading(path, 'Program(text, ".py")') as found:
+        return read_program(found, os.fspath(path))
 
 
 def load_input(path: str | os.PathLike[str]) -> bytes:
     """A user's input file, as a judge would have it. `-` is standard input."""
     if path == "-":
         return as_judged(sys.stdin.buffer.read(MAX_BYTES["test"]))
-    with _reading(path):
-        return read_data(read_test_file(Path(path)))
+    with _reading(path, "bytes") as found:
+        return read_data(read_test_file(found))
 
 
 def is_problem(folder: Path) -> bool:
@@ -62,9 +62,11 @@ def is_problem(folder: Path) -> bool:
 
 
 @contextmanager
-def _reading(path: str | os.PathLike[str]) -> Iterator[None]:
+def _reading(path: str | os.PathLike[str], form_for_text: str) -> Iterator[Path]:
+    if "\n" in os.fspath(path) and not os.path.exists(path):
+        raise UserError(f"a string is taken for a path: give text as {form_for_text}")
     try:
-        yield
+        yield Path(path)
     except OSError as error:
         raise UserError(f"cannot read {error.filename or path}: {error.strerror}") from error
 
@@ -106,6 +108,8 @@ def _read_file(path: Path) -> Problem:
         return _with_spec(read_cph(path))
     if suffix == ".pdf":
         raise UserError(f"countercase reads no PDF: {HOW_TO_SAVE}")
+    if suffix in (".mhtml", ".mht", ".webarchive"):
+        raise UserError(f'{path} is a web archive: save the page again as "HTML only" or "complete"')
     if suffix not in MARKUPS:
         raise UserError(f"{path} is not a problem: give a folder, a .zip, or a statement in {', '.join(MARKUPS)}")
     if path.stem.lower() == "statement":

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from countercase.errors import UserError
 from countercase.problem.calls import stated_calls
@@ -36,6 +36,8 @@ def problem_from_statement(
 
     `folder` holds the files that LaTeX includes.
     """
+    if markup not in get_args(Markup):
+        raise UserError(f"unknown markup {markup!r}: choose from {', '.join(get_args(Markup))}")
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     statement, examples = _outline(text, markup, folder)
     if not statement.text:

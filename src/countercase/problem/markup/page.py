@@ -4,6 +4,7 @@ import re
 
 from lxml import etree
 
+from countercase.errors import UserError
 from countercase.problem.limits import limit_phrases
 from countercase.problem.markup.blocks import Block, tidy
 
@@ -28,6 +29,9 @@ _MATHML_FORMS = {
 def page_blocks(markup: str) -> list[Block]:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     page = etree.fromstring(markup.encode(errors="replace"), parser)
+    # The parser drops the rest of such a page, and the rest may hold constraints.
+    if "Excessive depth" in str(parser.error_log):
+        raise UserError("the page nests its tags more than 255 deep: paste its text into statement.txt")
     if page is None:
         return []
     statement = _statement_in(page)
