@@ -87,6 +87,6 @@ class Referee:
 
     def _builds(self, program: Program) -> bool:
         try:
-            return self._judge.runner.build(program).error is None
+            return self._judge.build(program).error is None
         except UserError:
             return False
