@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 from support.chat_server import chat_server, refusal
+from support.maximum import shorten_attacks
 from support.scripted import ScriptedModel, calling
 from support.verifying import (
     ALSO_RIGHT,
@@ -34,7 +35,8 @@ WRONG_ON_NEEDLE = Program(
 
 
 @pytest.fixture
-def arena(runner):
+def arena(runner, monkeypatch):
+    shorten_attacks(monkeypatch)
     return lambda problem=WITH_SPEC, **tools: Arena(Judge(problem, runner), **tools)
 
 
@@ -50,7 +52,7 @@ def test_what_the_engine_breaks_costs_no_call(arena):
 
 def test_written_tools_break_without_a_reference_and_without_seeing_the_candidate(arena):
     model = author(specs=[SPEC] * 2, brute_forces=BRUTE_FORCES)
-    outcome = attack_with_model(arena(BARE), WRONG_ON_NEGATIVES, model, budget=3)
+    outcome = attack_with_model(arena(BARE), WRONG_ON_NEGATIVES, model, budget=30)
     assert (outcome.status, outcome.counterexample.input) == ("broken", b"1\n-1\n")
     assert not any("max(0" in prompt for prompt in model.prompts)
 
@@ -59,7 +61,7 @@ def test_the_agent_breaks_what_survives(arena):
     script = [calling("check", input=NEEDLE), rejecting("WA", printing(NEEDLE))]
     transcripts = []
     model = author(brute_forces=BRUTE_FORCES, verifier=script)
-    outcome = attack_with_model(arena(), WRONG_ON_NEEDLE, model, budget=0.3, record=transcripts.append)
+    outcome = attack_with_model(arena(), WRONG_ON_NEEDLE, model, budget=30, record=transcripts.append)
     assert (outcome.status, outcome.counterexample.expected) == ("broken", b"8\n")
     assert "fails with WA" in transcripts[0].messages[3]["content"]
 
@@ -68,7 +70,7 @@ def test_a_wrong_brute_force_breaks_no_right_program(arena):
     model = author(
         brute_forces=[WRONG_ON_NEGATIVES.source, RIGHT.source], verifier=[rejecting("WA", printing("1\n-1"))]
     )
-    assert attack_with_model(arena(), ALSO_RIGHT, model, budget=0.5).status != "broken"
+    assert attack_with_model(arena(), ALSO_RIGHT, model, budget=30).status != "broken"
 
 
 @pytest.mark.parametrize(
@@ -95,14 +97,14 @@ def test_a_model_s_opinion_is_weighed_by_the_rules_of_evidence(arena, candidate,
 
 def test_a_limit_gives_the_engine_s_result_and_says_so(arena):
     model = Metered(author(brute_forces=BRUTE_FORCES), max_calls=1)
-    outcome = attack_with_model(arena(), RIGHT, model, budget=0.3)
+    outcome = attack_with_model(arena(), RIGHT, model, budget=30)
     assert outcome.status == "survived"
     assert "--max-calls" in outcome.diagnosis
 
 
 def test_a_server_s_failure_is_no_verdict(arena):
     with pytest.raises(Fault):
-        attack_with_model(arena(), RIGHT, ScriptedModel(lambda request: Fault("down")), budget=0.3)
+        attack_with_model(arena(), RIGHT, ScriptedModel(lambda request: Fault("down")), budget=30)
 
 
 def test_hack_with_a_model_through_the_command(cli, tmp_path):

@@ -48,6 +48,11 @@ def test_a_function_beats_its_demo():
     assert extract_program(text, defines="twice").source == function
 
 
+@pytest.mark.parametrize("loop", ["a ```b\n", "```a `\n", "~", "f("])
+def test_a_reply_stuck_in_a_loop_has_no_program(loop):
+    assert extract_program(loop * 50_000, defines="f") is None
+
+
 def test_json_is_found_in_prose():
     assert list(json_objects('so {"a": {"b": 1}} and {"broken": or {"c": "x\ny"}')) == [{"a": {"b": 1}}, {"c": "x\ny"}]
 

@@ -8,6 +8,7 @@ import subprocess
 import lxml.html
 import pytest
 from support import datasets
+from support.maximum import shorten_attacks
 from support.scripted import ScriptedModel, calling, fenced, text_of
 
 from countercase.commands.contest import contest
@@ -147,9 +148,10 @@ def test_a_single_solve_has_both_trees(page_of, problem, runner):
     assert len(page.xpath("//svg")) == 2 and "Test 1" in page.text_content()
 
 
-def test_a_single_repair_and_contest(page_of, problem, runner):
+def test_a_single_repair_and_contest(page_of, problem, runner, monkeypatch):
+    shorten_attacks(monkeypatch)
     model = ScriptedModel(lambda request: calling("submit", verdict="AC") if request.tools else fenced(datasets.RIGHT))
-    settings = {"model": model, "runner": runner, "budget": 1}
+    settings = {"model": model, "runner": runner, "budget": 30}
     page = page_of(repair(problem, WRONG, ref=[RIGHT], **settings))
     assert "+print(max(a))" in page.find_class("patch")[0].text_content()
     assert "100.0 points" in page_of(contest(problem, chains=1, feedback="judge", **settings)).text_content()

@@ -19,7 +19,7 @@ def demonstrated(task_set, tmp_path_factory, runner):
     tasks = TaskSet(copy)
     by_band = {row["band"]: row["task"] for row in tasks.rows("train")}
     tasks.save_rows("train", {by_band[band]: band for band in ("76-99", "100")})
-    return demonstrate(copy, budget=2, runner=runner)
+    return demonstrate(copy, budget=60, runner=runner)  # An attack ends when it has tried all 99 inputs.
 
 
 @pytest.mark.parametrize("template", [PLAIN_TEMPLATE, TOOL_TEMPLATE])

@@ -102,6 +102,11 @@ def test_a_failed_sample_goes_back_to_the_solver_and_costs_no_tools(search):
     assert result.calls == 4
 
 
+def test_a_lone_reference_needs_no_list(search, tmp_path):
+    (tmp_path / "ref.py").write_text(ALSO_RIGHT)
+    assert search(Cast([RIGHT]), ref=str(tmp_path / "ref.py")).stop == "survived"
+
+
 def test_without_an_oracle_it_never_stops_early(search):
     result = search(Cast([RIGHT]))
     assert (result.stop, result.programs[0].survived) == ("rollouts", False)

@@ -137,7 +137,7 @@ def test_the_command_solves_through_a_server_and_saves_its_tests_on_resuming(cli
     folder, cast = write_folder(tmp_path / "é problem"), Cast([NEVER_NEGATIVE, RIGHT])
     (tmp_path / "ref.py").write_text(ALSO_RIGHT)
     with chat_server(lambda body: cast.line(role_in(body["messages"][-1]["content"]))) as server:
-        words = ["solve", folder, "--model", "m", "--base-url", server.url, "--width", 1, "--budget", 2]
+        words = ["solve", folder, "--model", "m", "--base-url", server.url, "--width", 1, "--budget", 60]
         first = cli(*words, "--ref", "ref.py", "-o", "found.py", cwd=tmp_path)
         calls = len(server.bodies)
         second = cli(*words, "--resume", "--save", "--json")

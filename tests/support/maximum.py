@@ -65,11 +65,12 @@ def shorten_attacks(monkeypatch):
 
 
 def write_folder(folder):
+    """Its spec has so few inputs that an attack ends when it has tried them all."""
     (folder / "test").mkdir(parents=True)
     (folder / "statement.md").write_text(STATEMENT)
-    (folder / "spec.py").write_text(SPEC)
-    (folder / "test" / "1.in").write_bytes(PROBLEM.samples[0].input)
-    (folder / "test" / "1.out").write_bytes(PROBLEM.samples[0].answer)
+    (folder / "spec.py").write_text(SPEC.replace("1, 50", "1, 2").replace("-10**9, 10**9", "-1, 5, step=3"))
+    (folder / "test" / "1.in").write_text("2\n2 5\n")
+    (folder / "test" / "1.out").write_text("5\n")
     return folder
 
 
