@@ -49,6 +49,11 @@ def test_a_majority_that_fails_on_a_legal_input_is_dropped(select, fault, verdic
     assert [entry.disproof.verdict for entry in result.ranking[1:]] == [verdict, verdict]
 
 
+def test_an_answer_of_an_unlikely_form_loses_a_tie(select):
+    negative = python("n = int(input())\nprint(n * (n + 1) // 2 * (1 - 2 * (n > 50)))", "negative")
+    assert [select(pool).winner for pool in ([negative, RIGHT[1]], [RIGHT[1], negative])] == ["range", "range"]
+
+
 def test_identical_programs_share_a_place_and_failing_the_samples_comes_last(select):
     twin = python(RIGHT[0].source, "twin")
     result = select([python("print(0)", "zero"), python("print(", "torn"), RIGHT[0], twin])

@@ -5,11 +5,11 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 
 from countercase.attack.arena import Arena
 from countercase.attack.case import Case, Observation, Observer
 from countercase.attack.outcome import Leg
+from countercase.attack.output_format import OutputFormat
 from countercase.errors import CountercaseError
 from countercase.judging.results import Run
 from countercase.problem.model import Program, Verdict, read_data
@@ -17,15 +17,13 @@ from countercase.problem.model import Program, Verdict, read_data
 _NEEDS_ORACLE = "give a correct program with --ref"
 _SANITIZER = re.compile(r"runtime error: .*|AddressSanitizer: [\w-]+|Error: .*(?:\n[a-z].*)?|Assertion .* failed")
 _SOURCE_LINE = re.compile(r"(?<![\w/.+-])(?:\S*/)?main\.\w+:(\d+)")
-_INTEGER = re.compile(rb"-?\d+")
-_NUMBER = re.compile(rb"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
-_MAY_BE_EMPTY = re.compile(r"empty|nothing|blank|each|every|\ball\b|\bif any\b|lines", re.IGNORECASE)
 _BATCHES_BEFORE_CHECKED_BUILD = 8
 
 
 class Leads:
     def __init__(self, arena: Arena, candidate: Program) -> None:
         self._arena, self._judge, self._candidate = arena, arena.lenient_judge, candidate
+        self._format = OutputFormat(arena.problem)
         self._batches = 0
         self._checked_build_ready = False
         problem = arena.problem
@@ -39,7 +37,7 @@ class Leads:
         unjudged = [one for one in passed if not one.compared]
         cases = [one.case for one in unjudged]
         looks: list[tuple[Observer, list[Case]]] = [
-            (self.misformatted, [one.case for one in unjudged if self._format_fault(one.run)][:1])
+            (self.misformatted, [one.case for one in unjudged if self._format.fault(one.run)][:1])
         ]
         if self._checked_build_ready:
             # A checked run costs as much as ten, and matters most where nothing else can judge.
@@ -97,7 +95,7 @@ class Leads:
 
     def misformatted(self, cases: Sequence[Case], deadline: float | None) -> list[Observation]:
         return [
-            _suspected(case, run, fault, "format") if (fault := self._format_fault(run)) else Observation(case, run)
+            _suspected(case, run, fault, "format") if (fault := self._format.fault(run)) else Observation(case, run)
             for case, run in zip(cases, self._runs(cases, deadline), strict=False)
         ]
 
@@ -106,47 +104,6 @@ class Leads:
             return Observation(case, run)
         other_answer = " ".join(read_data(other.output)[:60].decode(errors="replace").split())
         return _suspected(case, run, f"{reason}: it also prints {other_answer!r}", reason)
-
-    @cached_property
-    def _sample_tokens(self) -> list[list[bytes]]:
-        problem = self._arena.problem
-        plain = not (problem.interactor or problem.function)
-        return [read_data(test.answer).split() for test in problem.samples if test.answer is not None and plain]
-
-    def _format_fault(self, run: Run) -> str | None:
-        """Output unlike anything that the samples show or the statement names."""
-        if run.failure or not isinstance(run.output, bytes) or not self._sample_tokens or not all(self._sample_tokens):
-            return None
-        tokens, statement = run.output[:2000].split()[:50], self._arena.problem.statement
-        if not tokens:
-            may_be_empty = _MAY_BE_EMPTY.search(statement.sections.get("output", "each"))
-            return None if may_be_empty else "it prints nothing, and the statement asks for an answer"
-        if self._expected_numbers is None:
-            return None
-        for token in tokens:
-            if not self._expected_numbers.fullmatch(token) and token.lower() not in self._statement_words:
-                return f"it prints {token[:40].decode(errors='replace')!r}, which the statement does not allow"
-        return None
-
-    @cached_property
-    def _statement_words(self) -> set[bytes]:
-        sections = self._arena.problem.statement.sections
-        text = " ".join(sections.get(name, "") for name in ("story", "output")).lower().encode()
-        return {*re.findall(rb"[\w-]+", text), *re.findall(rb"""[^\s"'`{}$]+""", text), *text.split()}
-
-    @cached_property
-    def _expected_numbers(self) -> re.Pattern[bytes] | None:
-        """The form of the answers' numbers; None unless the sample answers are numbers and the statement's words."""
-        problem = self._arena.problem
-        tokens = [token for answer in self._sample_tokens for token in answer]
-        words = [token for token in tokens if not _NUMBER.fullmatch(token)]
-        about_text = re.search(
-            r"string|letter|character|word|name|digit", problem.statement.sections.get("output", "word")
-        )
-        if about_text or any(len(word) < 2 or word.lower() not in self._statement_words for word in words):
-            return None
-        inexact = problem.comparison.absolute_tolerance or problem.comparison.relative_tolerance
-        return _NUMBER if inexact or any(b"." in token for token in tokens) else _INTEGER
 
 
 def _suspected(case: Case, run: Run, reason: str, kind: str) -> Observation:

@@ -9,6 +9,7 @@ from countercase.attack.arena import Arena
 from countercase.attack.behaviour import Seen
 from countercase.attack.case import Case
 from countercase.attack.oracle import NO_ANSWER, Answer
+from countercase.attack.output_format import OutputFormat
 from countercase.attack.trial import denies_solution, patience_for
 from countercase.inputs.engine.engine import simplicity
 from countercase.judging.results import Run
@@ -35,6 +36,9 @@ class Matrix:
         self.splits = Counter[Split]()
         self.examples: dict[Split, Case] = {}
         """The smallest input for each split."""
+        self.unlikely: dict[Split, set[int | None]] = {}
+        """The answers in that example which do not look like right ones."""
+        self._format = OutputFormat(arena.problem)
         self.disproofs: dict[int, Disproof] = {}
         self.slow_on: dict[int, Case] = {}
         """Programs that outran a short wait on an input that a rival answered quickly."""
@@ -112,7 +116,7 @@ class Matrix:
             self._note_stalls(case, runs, min(run.time for run in finished.values()))
             self._disprove(case, runs, answer)
             if len(set(cells.values())) > 1:
-                self._count(split, case)
+                self._count(split, case, finished)
         stalled = any(run.failure == Verdict.TLE for run in runs.values())
         seconds = max(run.time for run in runs.values())
         output = outputs[0] if outputs and answer.output is None else answer.output
@@ -125,12 +129,13 @@ class Matrix:
             split if split in self.splits else None,
         )
 
-    def _count(self, split: Split, case: Case) -> None:
+    def _count(self, split: Split, case: Case, runs: dict[int, Run]) -> None:
         known = self.examples.get(split)
         if known is None or simplicity(case.data) < simplicity(known.data):
             if self.arena.legality([case.data])[0].strength == "refuted":
                 return
             self.examples[split] = case
+            self.unlikely[split] = {split[i] for i, run in runs.items() if self._format.is_unlikely(run, case.data)}
         self.splits[split] += 1
 
     def _note_stalls(self, case: Case, runs: dict[int, Run], quickest: float) -> None:

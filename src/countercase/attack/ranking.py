@@ -20,6 +20,8 @@ from countercase.progress import Progress, silent
 _SEARCH_SHARE = 0.9
 """The rest of the budget shrinks the inputs that separate the winner from its rivals."""
 _RUNS_PER_BATCH = 400
+_UNLIKELY_VOTE = 0.4
+_NOTICEABLE_SECONDS = 0.25
 _CONTENDERS = 8
 """Large inputs are dear, so only the leaders run on them."""
 
@@ -147,6 +149,9 @@ class _Pool:
         for split in self.matrix.splits:
             sides = _sides(split)
             weights = {answer: 0.0 if answer == FAILED else self.votes.weight(side) for answer, side in sides.items()}
+            weights |= {
+                answer: weights[answer] * _UNLIKELY_VOTE for answer in sides if answer in self.matrix.unlikely[split]
+            }
             for answer, side in sides.items():
                 rival = max(weight for other, weight in weights.items() if other != answer)
                 for index in side:
@@ -161,7 +166,9 @@ class _Pool:
 
         def merit(index: int) -> tuple[object, ...]:
             sound = index not in matrix.disproofs, index not in matrix.slow_on
-            return self.samples_passed[index], sound, support[index], -matrix.longest[index]
+            slowness = int(matrix.longest[index] / _NOTICEABLE_SECONDS)
+            # With nothing else to go on, the longer program has more often thought of the special case.
+            return self.samples_passed[index], sound, support[index], -slowness, len(matrix.programs[index].source)
 
         return sorted(range(len(matrix.programs)), key=merit, reverse=True)
 
