@@ -9,6 +9,7 @@ from countercase.errors import UserError
 from countercase.problem.files import confined_to
 from countercase.problem.load import is_problem, load_input, load_problem, load_program
 from countercase.problem.model import Comparison
+from countercase.problem.save import save_test
 
 
 def test_a_plain_folder(tmp_path):
@@ -152,3 +153,14 @@ def test_a_test_with_carriage_returns_alone(tmp_path):
 def test_a_web_archive_is_named(tmp_path):
     with pytest.raises(UserError, match="save the page again"):
         load_problem(lay_out(tmp_path, {"page.mhtml": "MIME-Version: 1.0"}) / "page.mhtml")
+
+
+def test_the_folder_of_tests_may_have_a_plural_name(tmp_path):
+    problem = load_problem(lay_out(tmp_path, {"statement.md": STATEMENT, "tests/a.in": "3\n", "tests/a.out": "6\n"}))
+    assert [test.name for test in problem.tests] == ["a"]
+    assert save_test(problem, b"5\n", b"10\n") == tmp_path / "tests/hack-001.in"
+
+
+def test_a_statement_under_another_name_is_pointed_out(tmp_path):
+    with pytest.raises(UserError, match=r"give its path, such as .*README\.md"):
+        load_problem(lay_out(tmp_path, {"README.md": STATEMENT}))

@@ -12,7 +12,7 @@ from pathlib import Path
 from countercase.errors import UserError
 from countercase.problem import formats
 from countercase.problem.files import MAX_BYTES, as_judged, checked_size, confined_to, listed, read_test_file, read_text
-from countercase.problem.formats.plain import SETTINGS_FILE, TEST_FOLDER, read_plain
+from countercase.problem.formats.plain import SETTINGS_FILE, read_plain, tests_in
 from countercase.problem.model import Problem, Program, read_data
 from countercase.problem.programs import read_program
 from countercase.problem.statement import HOW_TO_SAVE, MARKUPS, problem_from_file, problem_from_statement
@@ -82,7 +82,7 @@ def _read_folder(folder: Path) -> Problem:
         # Packages come from strangers.
         with confined_to(folder):
             return _with_spec(read(folder))
-    kept_by_cph = [] if (folder / TEST_FOLDER).exists() else sorted(folder.glob(".cph/*.prob"))
+    kept_by_cph = [] if tests_in(folder).exists() else sorted(folder.glob(".cph/*.prob"))
     if len(kept_by_cph) > 1:
         raise UserError(f"{folder / '.cph'} holds {len(kept_by_cph)} problems: name one of its .prob files")
     return _read_file(kept_by_cph[0]) if kept_by_cph else _with_spec(read_plain(folder))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from countercase.errors import UserError
 from countercase.problem.files import SavedStem, read_text, within
-from countercase.problem.formats.plain import TEST_FOLDER
+from countercase.problem.formats.plain import tests_in
 from countercase.problem.model import Problem
 
 
@@ -52,7 +52,7 @@ def _locked(folder: Path) -> Iterator[None]:
 
 
 def _save_loose(format: str, folder: Path, names: Iterator[str], input: bytes, answer: bytes | None) -> Path:
-    tests, suffix = folder / TEST_FOLDER, ".out"
+    tests, suffix = tests_in(folder), ".out"
     if format == "icpc":
         from countercase.problem.formats.icpc_data import group_folders
 

@@ -16,10 +16,9 @@ SETTINGS_FILE = "problem.json"
 
 def read_plain(folder: Path, statement: Path | None = None) -> Problem:
     statement = statement or statement_in(folder)
-    tests = _tests(folder / TEST_FOLDER)
+    tests = _tests(tests_in(folder))
     if not (statement or tests or (folder / SETTINGS_FILE).exists()):
-        reason = "PDF files are not read" if any(folder.glob("*.pdf")) else "it has no statement and no tests"
-        raise UserError(f"{folder} holds no problem, as {reason}: {HOW_TO_SAVE}")
+        raise _no_problem(folder)
     problem = replace(
         _with_tests(problem_from_file(statement, folder.resolve().name), tests),
         folder=folder,
@@ -34,9 +33,28 @@ def read_plain(folder: Path, statement: Path | None = None) -> Problem:
     return problem
 
 
+def _no_problem(folder: Path) -> UserError:
+    if readable := _readable_in(folder):
+        return UserError(
+            f"no file in {folder} is named `statement`: rename the statement, or give its path, such as {readable[0]}"
+        )
+    reason = "PDF files are not read" if any(folder.glob("*.pdf")) else "it has no statement and no tests"
+    return UserError(f"{folder} holds no problem, as {reason}: {HOW_TO_SAVE}")
+
+
+def tests_in(folder: Path) -> Path:
+    """The folder of tests: `test`, as online-judge-tools names it, unless there is only atcoder-cli's `tests`."""
+    usual, plural = folder / TEST_FOLDER, folder / "tests"
+    return plural if not usual.exists() and any(plural.glob("*.in")) else usual
+
+
+def _readable_in(folder: Path) -> list[Path]:
+    return [path for path in listed(folder.iterdir()) if path.suffix.lower() in MARKUPS and path.is_file()]
+
+
 def statement_in(folder: Path) -> Path | None:
     """The file named `statement` or `problem`, or else the only saved page, whatever the browser called it."""
-    readable = [path for path in listed(folder.iterdir()) if path.suffix.lower() in MARKUPS and path.is_file()]
+    readable = _readable_in(folder)
     for stem in ("statement", "problem"):
         if named := [path for path in readable if path.name.lower().partition(".")[0] == stem]:
             return min(named, key=lambda path: list(MARKUPS).index(path.suffix.lower()))
