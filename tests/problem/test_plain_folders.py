@@ -164,3 +164,9 @@ def test_the_folder_of_tests_may_have_a_plural_name(tmp_path):
 def test_a_statement_under_another_name_is_pointed_out(tmp_path):
     with pytest.raises(UserError, match=r"give its path, such as .*README\.md"):
         load_problem(lay_out(tmp_path, {"README.md": STATEMENT}))
+
+
+def test_a_whole_test_suite_is_not_all_samples(tmp_path):
+    problem = load_problem(lay_out(tmp_path, {f"test/{n}.{end}": f"{n}\n" for n in range(50) for end in ("in", "ans")}))
+    assert [test.name for test in problem.samples] == [str(n) for n in range(20)]
+    assert [test.answer for test in problem.tests] == [b"%d\n" % n for n in range(50)]

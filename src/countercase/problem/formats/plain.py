@@ -13,6 +13,9 @@ from countercase.problem.statement import HOW_TO_SAVE, MARKUPS, problem_from_fil
 TEST_FOLDER = "test"
 SETTINGS_FILE = "problem.json"
 
+_MOST_UNNAMED_SAMPLES = 20
+"""Every sample is run outside the budget, and shown to a model."""
+
 
 def read_plain(folder: Path, statement: Path | None = None) -> Problem:
     statement = statement or statement_in(folder)
@@ -63,8 +66,10 @@ def statement_in(folder: Path) -> Path | None:
 
 
 def _tests(folder: Path) -> list[Test]:
+    named_ans = {path.stem for path in folder.glob("*.ans")}
+
     def answer_of(input: Path) -> Path:
-        return input.with_suffix(".ans") if input.with_suffix(".ans").exists() else input.with_suffix(".out")
+        return input.with_suffix(".ans" if input.stem in named_ans else ".out")
 
     return [read_test(input.stem, input, answer_of(input)) for input in listed(folder.glob("*.in"))]
 
@@ -77,7 +82,7 @@ def _with_tests(problem: Problem, tests: list[Test]) -> Problem:
     chosen = (
         [test for test in answered if test.name.lower().startswith(("sample", "example"))]
         or [test for test in small if tuple(read_data(test.input).split()) in stated]
-        or small
+        or small[:_MOST_UNNAMED_SAMPLES]
     )
     names = {test.name for test in chosen}
     samples = [replace(test, sample=True) for test in chosen] or list(problem.samples)
