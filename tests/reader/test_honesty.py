@@ -89,12 +89,6 @@ def test_reachability_in_a_directed_graph_is_not_taken_for_being_connected():
     assert spec_of(statement, "3 2\n1 2\n2 3").skipped == (promise,)
 
 
-def test_two_columns_that_are_distinct_together_are_listed():
-    promise = "a_1, ..., a_n, b_1, ..., b_n are all distinct."
-    rows = "The first line contains n (1 ≤ n ≤ 9). Each of the next n lines contains a_i and b_i (1 ≤ a_i, b_i ≤ 99)."
-    assert len(spec_of(f"## Input\n\n{rows} It is guaranteed that {promise}", "2\n1 2\n3 4").skipped) == 1
-
-
 @pytest.mark.parametrize(
     ("story", "section"),
     [

@@ -12,7 +12,7 @@ from countercase.inputs.reader.binding import Binder
 from countercase.inputs.reader.clause import AFTER_EVERYTHING, Clause, Context, Meaning
 from countercase.inputs.reader.comparisons import Unbound
 from countercase.inputs.reader.document import Document
-from countercase.inputs.reader.expression import Expr
+from countercase.inputs.reader.expression import Expr, opposite
 from countercase.inputs.reader.facts import Alphabet, Claim, Condition, Distinct, Fact, Multiple, Options, Shape
 from countercase.inputs.reader.layout import Field, Layout, Place
 from countercase.inputs.reader.meanings.grammar import Turn, restrictions
@@ -28,7 +28,9 @@ _ASKS = word_set(
 _SUSPENDS = CONDITIONAL | {"no", "not", "or", "least", "some"}
 _LEADS_TO_RELATION = ("if", "when", "whenever", "then", "either", "⇒")
 _WISHES = frozenset(("need", "needs", "should", "task", "must", "how"))
+_PROOFS = word_set("show shown prove proved")
 _CONDITIONS = word_set("most least distinct sorted increasing decreasing convex regular correct")
+_OF_THE_TASK = word_set("answer answers solution solutions input inputs test tests data exist exists possible")
 _IMPERSONAL = word_set("guaranteed possible known")
 _OPENS_RANGE = word_set("between from not at no in")
 _PRONOUNS = ("it", "they", "them", "its", "their")
@@ -57,7 +59,11 @@ def _chains(sentences: list[Sentence]) -> Iterator[tuple[Place, Expr]]:
 
 
 def _context(document: Document, layout: Layout) -> Context:
-    context = Context(Binder(layout), set(), set(), set(), document.texts["story"] + "\n" + document.texts["input"])
+    declaring = {found.origin[0] for found in layout.fields}
+    words = {word for sentence in document.input if sentence.order in declaring for word in sentence.words}
+    nouns = {word.removesuffix("s") for word in words - RESTRICTIVE if len(word) > 3 and word.isalpha()}
+    story = document.texts["story"] + "\n" + document.texts["input"]
+    context = Context(Binder(layout), set(), set(), set(), story, nouns)
     context.numeric.update(found for loop in layout.loops if loop.count for found in layout.fields_in(loop.count))
     for _, chain in _chains(document.input + document.constraints):
         context.bounded.update(found for name in chain.names() for found in layout.find(name))
@@ -89,12 +95,10 @@ class _Accountant:
         self.binder = self.context.binder
         self.matches: dict[tuple[Sentence, int], list[Match[Meaning | Turn]]] = {}
         self.mentions = [(place, name.text) for place, chain in _chains(document.input) for name in chain.names()]
-        declaring = {found.origin[0] for found in layout.fields}
-        words = {word for sentence in document.input if sentence.order in declaring for word in sentence.words}
-        self.nouns = {word.removesuffix("s") for word in words - RESTRICTIVE if len(word) > 3 and word.isalpha()}
         self.account = Account([], [])
         self.has_constraints = bool(document.constraints)
-        self.last_skipped = False
+        self.last_skipped = self.last_told = False
+        self.last_guard: Expr | None = None
 
     def read_all(self) -> Account:
         self.account = Account([], [])
@@ -142,13 +146,16 @@ class _Accountant:
     def step(self, clause: Clause, passage: Passage) -> Passage:
         sentence, word = clause.sentence, clause.words[0]
         if word == "<relations>":
-            if any(found.origin[0] == clause.place[0] for found in self.layout.fields):
+            if clause.is_declaring:
                 self.binder.allowed = self.meant(clause)
             passage.read_relations()
             return passage
         if word == ";" and not sentence.pieces[clause.start].depth:
             self.close(passage)
             return Passage(clause)
+        if word == "otherwise" and (guard := passage.guard or (not passage.facts and self.last_guard)):
+            self.close(passage)
+            return Passage(clause, guard=opposite(guard))
         if (sentence, clause.start) not in self.matches:
             self.matches[sentence, clause.start] = restrictions().matches(sentence, clause.start)
         for meaning, end, values in self.matches[sentence, clause.start]:
@@ -184,6 +191,8 @@ class _Accountant:
                 self.close(passage)
                 passage, clause.linked = Passage(clause), False
             clause.strict, clause.explaining = True, False
+        elif turn is Turn.EXISTENCE:
+            passage.is_existential = True
         elif turn is Turn.RESTATEMENT and (clause.strict or not is_aside):
             if clause.start > 2:
                 self.close(passage)
@@ -192,11 +201,11 @@ class _Accountant:
 
     def is_about_input(self, clause: Clause) -> bool:
         """A story also assumes things of its own world: "you can assume that the pipes are ordinary"."""
-        if clause.sentence.section in ("input", "constraints") or clause.before(2)[:1] == ["it"]:
+        sentence = clause.sentence
+        if sentence.section in ("input", "constraints") or clause.before(2)[:1] == ["it"]:
             return True
-        return any(
-            formula and formula.names() and self.binder.is_known(formula) for _, _, formula, _ in clause.sentence.pieces
-        )
+        formulas = [piece.formula for piece in sentence.pieces if piece.formula and piece.formula.names()]
+        return bool(_OF_THE_TASK & set(sentence.words)) or any(map(self.binder.is_known, formulas))
 
     def phrase(self, meaning: Meaning, values: tuple[object, ...], passage: Passage) -> bool:
         clause = passage.clause
@@ -225,7 +234,7 @@ class _Accountant:
             return
         if word in EXPLAINS and not clause.strict and not sentence.pieces[clause.start].depth:
             clause.explaining, clause.linked = True, False
-        passage.failed |= _is_unknown_quality(clause)
+        passage.failed |= _is_unknown_quality(clause) or _has_hidden_cause(clause)
         clause.linked &= word in FILLERS or word == "either"
         passage.leftovers.append((word, clause.explaining or (passage.suspended and word != "must")))
         passage.suspended |= word in (_SUSPENDS if clause.strict else CONDITIONAL)
@@ -233,18 +242,22 @@ class _Accountant:
     def close(self, passage: Passage) -> None:
         clause, facts = passage.clause, passage.conclusions()
         sentence, hints, clause.hints = clause.sentence, clause.hints, []
+        self.last_guard = passage.guard
         if sentence.section not in ("input", "constraints") and not clause.strict:
-            understood, passage.restates = not self.restricts_given(passage), False
             facts, hints = [], self.story_hints(passage, facts + hints)
+            understood, passage.restates = not self.restricts_given(passage, hints), False
         else:
-            understood = passage.is_understood(self.nouns)
+            understood = passage.is_understood()
         if not understood or (passage.restates and not self.last_skipped):
             facts, hints = [], facts + hints
         elif passage.restates and facts:
             self.account.skipped.pop()
         self.account.claims.extend(Claim(fact, sentence.text) for fact in passage.certain + facts)
         self.account.claims.extend(Claim(fact, sentence.text, hint=True) for fact in hints)
-        self.last_skipped, clause.awaits_predicate = not understood and not passage.restates, False
+        # A restatement adds nothing only if what it restates has been enforced or listed.
+        is_repeat = passage.restates and (self.last_skipped or self.last_told or not passage.failed)
+        self.last_skipped, clause.awaits_predicate = not understood and not is_repeat, False
+        self.last_told = bool(facts or hints or passage.certain) or (passage.restates and self.last_told)
         self.account.skipped.extend([sentence.text] if self.last_skipped else [])
 
     def story_hints(self, passage: Passage, facts: list[Fact]) -> list[Fact]:
@@ -261,16 +274,19 @@ class _Accountant:
                 hints.append(fact)
         return hints
 
-    def restricts_given(self, passage: Passage) -> bool:
+    def restricts_given(self, passage: Passage, hints: list[Fact]) -> bool:
         """Whether a sentence of the story may be the only place that states a condition."""
         sentence = passage.clause.sentence
-        if (_ASKS | PERMISSIVE | _WISHES) & set(sentence.words) or {"show", "shown", "prove", "proved"} & set(
-            sentence.words
-        ):
+        if (_ASKS | PERMISSIVE | _WISHES | _PROOFS) & set(sentence.words):
             return False
-        presents = "given" in sentence.words[:4] and not self.has_constraints
-        is_qualified = presents and any(word in _CONDITIONS for word, _ in passage.leftovers)
-        return is_qualified or bool(re.search(r"there (is|was|exists) exactly one .{1,60} satisf", sentence.text))
+        presents = "given" in sentence.words[:4] and any(word in _CONDITIONS for word, _ in passage.leftovers)
+        forbids = (
+            not hints
+            and any(self.layout.loops)
+            and bool(re.search(r"(^|, and )no (two|three) ", sentence.text, re.IGNORECASE))
+        )
+        is_unique = bool(re.search(r"there (is|was|exists) exactly one .{1,60} satisf", sentence.text))
+        return is_unique or (not self.has_constraints and (presents or forbids))
 
 
 def _holds_of_what_may_be(fact: Fact, clause: Clause) -> bool:
@@ -288,3 +304,10 @@ def _is_unknown_quality(clause: Clause) -> bool:
     is_predicate = clause.before(1) in (["is"], ["are"]) and clause.after(1) in ([], ["."], [")"])
     is_plain = not clause.explaining and not (CONDITIONAL | PERMISSIVE) & set(clause.sentence.words)
     return clause.linked and is_adjective and is_predicate and is_plain
+
+
+def _has_hidden_cause(clause: Clause) -> bool:
+    """As in "the square of some integer k": the value comes from one that the input does not give."""
+    ahead = [clause.sentence.formula(clause.end + offset) for offset in range(3)]
+    is_unknown = any(formula and formula.op == "name" and not clause.binder.is_known(formula) for formula in ahead)
+    return clause.words == ["some"] and clause.before(1) in (["of"], ["for"]) and is_unknown

@@ -4,6 +4,7 @@ from countercase.inputs.reader.code import ORDERS, Option, call
 from countercase.inputs.reader.expression import ONE, ZERO, minus, plus
 from countercase.inputs.reader.facts import (
     Alphabet,
+    Balanced,
     Condition,
     Distinct,
     DistinctSymbols,
@@ -104,6 +105,8 @@ class ArrayWriter:
             self.plan.key(self.loop)
             or self.values.filters(found)
             or ledger.has(DistinctSymbols, found)
+            or ledger.has(Balanced, found)
+            or self.values.filling(found)
             or any(fact.in_each for fact in ledger.facts(Occurs, found))
             or any(fact.part != "all" for fact in ledger.facts(Alphabet, found))
         )

@@ -47,7 +47,7 @@ class Binder:
     def is_quantifier(self, relation: Expr, indices: set[Expr]) -> bool:
         """Whether it only gives the range of an index, as `1 ≤ i ≤ n` and `1 ≤ j ≤ k_i` do."""
         free = (indices | {name("i"), name("j")}) - {found.label for found in self.layout.fields} - set(self.aliases)
-        *inner, last = relation.args
+        *inner, last = map(_untupled, relation.args)
         if any(found.args for side in inner for found in side.names()):
             return False
         return any(item in free for side in inner for item in side.args) or set(last.args) <= free
@@ -207,3 +207,8 @@ def _series(expr: Expr) -> Expr:
 def _generic(head: Expr, tail: Expr) -> Expr:
     pairs = zip(head.args, tail.args, strict=False)
     return head._replace(args=tuple(one if one == other else ANY for one, other in pairs))
+
+
+def _untupled(side: Expr) -> Expr:
+    """`(i, j)` as `i, j`."""
+    return side.args[0] if len(side.args) == 1 and side.args[0].op == "tuple" else side

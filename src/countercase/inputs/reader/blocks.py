@@ -81,7 +81,12 @@ def _name_at(tokens: list[Token], position: int) -> tuple[Expr, int] | None:
 
 def read_blocks(blocks: Sequence[list[Line]], forms: Sequence[Form], choices: Choices) -> list[Node]:
     """The first block is the input. Later ones, or else `forms`, say what its `query_i` or `case_i` stands for."""
-    return _Builder(list(blocks[1:]), forms, choices).block(blocks[0])
+    builder = _Builder(list(blocks[1:]), forms, choices)
+    body = builder.block(blocks[0])
+    if builder.later and len(body) == 1 and isinstance(body[0], Field):
+        # Only the count is drawn, and "then T test cases follow".
+        body.append(Loop(body[0].label, builder.placeholder()))
+    return body
 
 
 class _Builder:

@@ -73,6 +73,8 @@ class Solver:
             for low, high in product(bounds.lower[:_MOST_BOUNDS], bounds.upper[:_MOST_BOUNDS]):
                 if not low.guard and not high.guard:
                     later.append((self.room(found, low, high), found.scope))
+                elif low.guard == high.guard:
+                    self.leave_room_in_case(Condition(self.room(found, low, high), low.guard), found)
         self.measure()
         for bounds in self.ranges.values():
             bounds.lower, bounds.upper = self.tightest(bounds.lower, 1), self.tightest(bounds.upper, -1)
@@ -83,6 +85,12 @@ class Solver:
             if bound.value.op in ("floor", "ceil") and other.value.op not in ("floor", "ceil"):
                 return bound.source.replace({found.term: other.value}.get)
         return Expr("≤", (low.value, high.value))
+
+    def leave_room_in_case(self, room: Condition, found: Field) -> None:
+        """`if t = 2, then l ≤ r ≤ n` also bounds `l`, in the same row and under the same premise."""
+        earlier = self.layout.owner(room.expr)
+        if earlier and earlier.scope == found.scope and all(part.op != "previous" for part in room.expr.walk()):
+            self.add(room, stated=False)
 
     def is_reached(self, inner: Scope, outer: Scope) -> bool:
         """Whether every input that reaches the outer scope goes on into the inner one."""

@@ -24,6 +24,8 @@ class Context(NamedTuple):
     floored: set[Field]
     """Those of them that it gives a constant lower bound."""
     story: str
+    nouns: set[str]
+    """The words with which the format describes its values, in the singular."""
 
 
 def length(found: Field) -> Expr:
@@ -53,6 +55,11 @@ class Clause:
     @property
     def place(self) -> Place:
         return (self.sentence.order, self.start) if self.sentence.section == "input" else AFTER_EVERYTHING
+
+    @property
+    def is_declaring(self) -> bool:
+        """Whether the sentence introduces a value."""
+        return any(found.origin[0] == self.place[0] for found in self.layout.fields)
 
     @property
     def words(self) -> list[str]:
@@ -98,10 +105,9 @@ class Clause:
         named = [found for found in self.fields() if found.kind == "text"]
         words = self.sentence.words[: self.end]
         is_general = bool({"strings", "lines", "words", "numbers"} & set(words))
-        is_declaring = any(found.origin[0] == self.place[0] for found in self.layout.fields)
         if (
             is_general
-            and not is_declaring
+            and not self.is_declaring
             and all(found.text[0] == "@" for item in self.subject for found in item.names())
         ):
             return self.declared("text")

@@ -2,7 +2,7 @@
 
 import re
 
-from countercase.inputs.reader.expression import Expr
+from countercase.inputs.reader.expression import Expr, opposite
 from countercase.inputs.reader.facts import Condition
 from countercase.inputs.reader.printing import python, quote
 
@@ -25,11 +25,7 @@ def function(name: str, parameters: str, body: list[str]) -> list[str]:
 
 
 def implication(condition: Condition) -> Expr:
-    guard = condition.guard
-    if not guard:
-        return condition.expr
-    opposite = {"<": "≥", "≤": ">", "=": "≠", "≠": "=", "≥": "<", ">": "≤"}.get(guard.op)
-    return Expr("or", (guard._replace(op=opposite) if opposite else Expr("not", (guard,)), condition.expr))
+    return Expr("or", (opposite(condition.guard), condition.expr)) if condition.guard else condition.expr
 
 
 def requirement(condition: Condition) -> str:

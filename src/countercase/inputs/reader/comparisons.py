@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from countercase.inputs.reader.expression import MIRRORED, ONE, ZERO, Expr, minus, name, plus, terms
-from countercase.inputs.reader.facts import Alphabet, Condition, Distinct, Fact, Ordered, Pinned, Total
+from countercase.inputs.reader.facts import Alphabet, Condition, Distinct, Fact, Filled, Ordered, Pinned, Total, Unique
 from countercase.inputs.reader.layout import Branch, Field, Layout, encloses
 
 ANY = name("#")
@@ -91,6 +91,9 @@ class Comparison:
 
     def character(self, reference: Expr, found: Field, sign: str, symbol: str) -> Fact:
         """`s_1 ≠ 0`, or one cell of a grid."""
+        is_diagonal = reference.args == (name("i"), name("i")) and found.loop
+        if is_diagonal and sign == "=" and len(symbol) == len(self.chosen) == 1:
+            return Filled(found, "diagonal", symbol)
         if len(symbol) != 1 or len(self.chosen) > 1 or not all(map(self.is_fixed, reference.args)):
             raise Unbound
         if not found.loop and reference.args == (ONE,):
@@ -117,6 +120,8 @@ class Comparison:
             raise Unbound
         if len(left.args) == 2 and left.op == "name" and left.args == right.args[::-1]:
             return self.symmetric(sign)
+        if sign == "≠" and len(ones) == 1 and len(left.args) == 2 and not set(left.args) & set(right.args):
+            return Unique(self.owner.loops[-2:][0], ones)
         if first.symbol != second.symbol and sign == "≠":
             fields = tuple(sorted(ones, key=self.layout.fields.index))
             return Distinct(loop, fields, unordered=left.op == "set" or ones != others)

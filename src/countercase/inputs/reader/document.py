@@ -1,7 +1,7 @@
 """A statement, cut into the drawn blocks and the sentences that the reader works on."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 
 from countercase.inputs.reader.blocks import Line, drawn_line
@@ -13,10 +13,11 @@ LONGEST_SECTION = 12_000
 """Characters. Only so much of a section or a sentence is read, and the spec then says that it is incomplete."""
 LONGEST_SENTENCE = 1_200
 LONGEST_DRAWN_LINE = 400
-_SECTIONS = ("story", "input", "constraints", "output")
+_SECTIONS = ("story", "input", "constraints", "output", "notes")
 _STORY_CUES = re.compile(
     r"guarant|assume|given|distinct|different|permutation|consist|[≤<]|letters|even|odd|prime|divisible"
-    r"|tree|graph|connected|loops|itself|(at most|exactly) one|reach",
+    r"|tree|graph|connected|loops|itself|(at most|exactly) one|reach"
+    r"|no (two|three)|nobody|more than one|selves|self|unique|from (any|every|each)",
     re.IGNORECASE,
 )
 _SUBTASK = re.compile(r"(scoring|worth) (?!100)\d+ points|\d+ ?% of (the )?(tests|points)")
@@ -39,7 +40,8 @@ class Document:
         self.input = [] if parameters else self._input_sentences()
         self.constraints = self._sentences("constraints", self.texts["constraints"])
         self.story = self._sentences("story", self.texts["story"], _STORY_CUES)
-        self.output = self._sentences("output", self.texts["output"], re.compile("guarant"))
+        afterwards = self.texts["output"] + "\n" + self.texts["notes"]
+        self.output = self._sentences("output", afterwards, re.compile("guarant|(may|can) (safely )?assume"))
 
     @property
     def is_directed(self) -> bool:
@@ -78,6 +80,9 @@ class Document:
         ]
         return self._sentences("story", "\n".join(lines))
 
+    def forget(self, is_settled: Callable[[Sentence], bool]) -> None:
+        self.input = _numbered([sentence for sentence in self.input if not is_settled(sentence)])
+
     def _input_sentences(self) -> list[Sentence]:
         prose: list[str] = []
         in_block = False
@@ -94,10 +99,7 @@ class Document:
             else:
                 prose.append(line)
             in_block = bool(drawn)
-        sentences = self._sentences("input", "\n".join(prose))
-        for order, sentence in enumerate(sentences):
-            sentence.order = order
-        return sentences
+        return _numbered(self._sentences("input", "\n".join(prose)))
 
     def _sentences(self, section: str, text: str, cue: re.Pattern[str] | None = None) -> list[Sentence]:
         every = [sentence for paragraph in text.split("\n") for sentence in split(paragraph)]
@@ -110,5 +112,13 @@ class Document:
 def _introduces_block(prose: list[str]) -> bool:
     """Once prose has spoken of lines, a row of letters is the form of a query, not the format of the input."""
     return not prose or (
-        len(prose) < 4 and bool(_INTRODUCTION.search(prose[-1])) and not re.search(r"\blines?\b", " ".join(prose))
+        len(prose) < 4
+        and bool(_INTRODUCTION.search(prose[-1]))
+        and not re.search(r"\blines?\b(?! is as)", " ".join(prose))
     )
+
+
+def _numbered(sentences: list[Sentence]) -> list[Sentence]:
+    for order, sentence in enumerate(sentences):
+        sentence.order = order
+    return sentences

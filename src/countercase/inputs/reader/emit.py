@@ -11,11 +11,19 @@ from countercase.inputs.reader.plan import Plan
 from countercase.inputs.reader.printing import python, quote
 from countercase.inputs.reader.values import ValueWriter
 
-_IMPORTS = {"math.": "import math", "string.": "import string", "Fraction(": "from fractions import Fraction"}
+_IMPORTS = {f"{module}.": f"import {module}" for module in ("itertools", "math", "string")}
+_IMPORTS |= {"Fraction(": "from fractions import Fraction"}
 _IS_PRIME = """\
 def is_prime(n):
     passes_fermat = n > 1 and all(pow(a, n, n) == a % n for a in (2, 3, 5))
     return passes_fermat and all(n % d for d in range(2, min(math.isqrt(n), 10**6) + 1))"""
+_IS_BALANCED = r"""NESTED_BRACKETS = r"(?:\(" * 8 + r"\))*" * 8
+
+
+def is_balanced(text):
+    depths = list(itertools.accumulate(1 if bracket == "(" else -1 for bracket in text))
+    return min(depths) == depths[-1] == 0"""
+_HELPERS = {"is_prime": _IS_PRIME, "is_balanced": _IS_BALANCED}
 _LONGEST_SENTENCE = 300
 
 
@@ -27,7 +35,7 @@ def write_spec(plan: Plan, skipped: list[str], cautious: Plan | None = None) -> 
     else:
         chooser = "def spec(s):\n    s.guess(cautious, stated)(s)"
         functions = [f"def stated(s):\n{stated}", f"def cautious(s):\n{narrow}", chooser]
-    functions[:0] = [_IS_PRIME] if "is_prime" in identifiers(functions) else []
+    functions[:0] = [source for helper, source in _HELPERS.items() if helper in identifiers(functions)]
     code = without_strings("\n".join(functions))
     imports = "\n".join(line for use, line in _IMPORTS.items() if use in code)
     sentences = dict.fromkeys([*skipped, *plan.ledger.unenforced(), *plan.ledger.notes])
@@ -77,8 +85,7 @@ class _Writer:
 
     def remember(self, found: Field) -> list[str]:
         rounds = ", ".join(loop.ident for loop in found.loops if not loop.cases)
-        lines = [f"{found.ident}_at[{rounds}] = {found.ident}"] if found in self.plan.uses["previous"] else []
-        return lines + ([f"{found.ident}_set.add({found.ident})"] if found in self.plan.unique else [])
+        return [f"{found.ident}_at[{rounds}] = {found.ident}"] if found in self.plan.uses["previous"] else []
 
     def switch(self, switch: Switch) -> list[str]:
         allowed = self.ledger.take(Options, switch.tag)
@@ -100,15 +107,24 @@ class _Writer:
         return call("more", '"lines"', "1", f"s.guess({max(loop.rounds, default=1)}, 10**7)")
 
     def loop(self, loop: Loop) -> list[str]:
+        if loop.sentinel:
+            return self.until_sentinel(loop)
         count, later = self.count(loop), list(self.plan.afterwards[loop])
         if loop in self.plan.graphs:
             return self.graph(loop, count)
-        is_array = len(loop.body) == len(loop.fields) == 1 and not loop.cases
+        is_array = len(loop.body) == len(loop.fields) == 1 and not loop.cases and not self.additions(loop)
         array = ArrayWriter(self.values, loop, count).write(later) if is_array else None
         lines = [f"{loop.fields[0].ident} = {array}"] if array else self.rows(loop, count)
         lines = self.json_list(loop.size, lines) if loop.size else lines
         sets = [found.ident for found in loop.columns if found in self.plan.uses["members"]]
         return [*lines, *(f"{ident}_set = set({ident})" for ident in sets), *map(requirement, later)]
+
+    def until_sentinel(self, loop: Loop) -> list[str]:
+        self.ledger.notes.append("No bound was found for the number of data sets.")
+        most = f"s.guess({max(loop.rounds, default=1)}, 10**7)"
+        stop = [f'if s.more("lines", 1 if {loop.ident} else 2, s.guess(9, 10**7)) == 1:', *indent(["break"])]
+        rounds = [f"for {loop.ident} in range({most}):", *indent([*stop, *self.body(loop.body), "s.newline()"])]
+        return [*self.memories(loop), *rounds, *(call("literal", quote(token)) for token in loop.sentinel.split())]
 
     def json_list(self, size: Field, lines: list[str]) -> list[str]:
         """Puts the lines that read the items between brackets."""
@@ -149,7 +165,7 @@ class _Writer:
         result = ", ".join(found.ident for found in returned)
         if any(fact.unordered and fact.fields == key for fact in distinct):
             result = f"min({result}), max({result})"
-        body = [*self.body(loop.body), *([f"return {result}"] if result else [])]
+        body = [*self.body(loop.body), *self.additions(loop), *([f"return {result}"] if result else [])]
         order = min((fact.sign for fact in self.ledger.take(Ordered, key[0])), default="") if len(key) == 1 else ""
         is_distinct, sep = bool(distinct) and order not in ("<", ">"), None if loop.across_lines else '" "'
         method = "cases" if loop.cases and not key and not sep else "rows"
@@ -161,7 +177,12 @@ class _Writer:
         """What rounds must remember of each other."""
         indexed = [found for found in self.plan.uses["previous"] if loop is next(o for o in found.loops if not o.cases)]
         lines = sorted(f"{found.ident}_at = {{}}" for found in indexed)
-        return lines + [f"{found.ident}_set = set()" for found in loop.fields if found in self.plan.unique]
+        return lines + [f"{unique.fields[0].ident}_set = set()" for unique in self.plan.unique if unique.loop is loop]
+
+    def additions(self, loop: Loop) -> list[str]:
+        """They end the row, so that a row that is drawn again has used up no values."""
+        pools = [unique.fields for unique in self.plan.unique if unique.fields[0] in loop.fields]
+        return [f"{fields[0].ident}_set.add({found.ident})" for fields in pools for found in fields]
 
     def columns(self, returned: list[Field], reading: str) -> list[str]:
         if not any(map(self.plan.is_kept, returned)):

@@ -130,3 +130,8 @@ def plus(left: Expr, right: Expr | int) -> Expr:
 
 def minus(left: Expr, right: Expr) -> Expr:
     return from_terms(terms(Expr("-", (left, right))))
+
+
+def opposite(condition: Expr) -> Expr:
+    sign = {"<": "≥", "≤": ">", "=": "≠", "≠": "=", "≥": "<", ">": "≤"}.get(condition.op)
+    return condition._replace(op=sign) if sign else Expr("not", (condition,))

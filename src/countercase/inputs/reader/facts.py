@@ -33,6 +33,13 @@ class Distinct(NamedTuple):
     unordered: bool = False
 
 
+class Unique(NamedTuple):
+    """No value occurs twice among all these fields, in all the rounds of the loop."""
+
+    loop: Loop
+    fields: tuple[Field, ...]
+
+
 class Ordered(NamedTuple):
     field: Field
     sign: str
@@ -93,6 +100,20 @@ class DistinctSymbols(NamedTuple):
     field: Field
 
 
+class Filled(NamedTuple):
+    """Every cell of a grid's border, or of its diagonal, has this symbol."""
+
+    field: Field
+    part: Literal["border", "diagonal"]
+    symbol: str
+
+
+class Balanced(NamedTuple):
+    """The text is a regular sequence of round brackets."""
+
+    field: Field
+
+
 class Shape(NamedTuple):
     """A property of the graph whose edges the loop lists: `connected`, `acyclic`, `no loops` or `no multi`."""
 
@@ -103,7 +124,10 @@ class Shape(NamedTuple):
 Fact = (
     Condition
     | Total
+    | Balanced
     | Distinct
+    | Filled
+    | Unique
     | Ordered
     | Pinned
     | Multiple

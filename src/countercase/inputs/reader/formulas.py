@@ -173,7 +173,8 @@ class _Parser:
                 token.kind == "name" and len(token.text + before.text) == 2 and (token.text + before.text).isupper()
             )
             is_bracket = token.text == "(" and self.peek(1).text == before.text
-            return self.compares and before.kind == "name" and (is_pair or is_bracket)
+            is_multiple = before.text in "23456789" and token.kind == "name" and len(token.text) == 1
+            return self.compares and (is_multiple or (before.kind == "name" and (is_pair or is_bracket)))
         return token.kind == "name" or token.text in ("(", "√", "⁄") or (token.text == "|" and "|" not in self.open)
 
     def unary(self) -> Expr:

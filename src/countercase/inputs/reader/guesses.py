@@ -26,6 +26,7 @@ def _complete(found: Field, solver: Solver, ledger: Ledger) -> None:
     least, most = number(min(seen, default=1)), number(max(seen, default=1))
     _add_hull(bounds.lower, solver, is_upper=False)
     _add_hull(bounds.upper, solver, is_upper=True)
+    solver.measure()
     has_lower, has_upper = (any(not bound.guard for bound in side) for side in (bounds.lower, bounds.upper))
     what = f"the length of {found.ident}" if is_text else found.ident
     if is_text and not has_lower:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 
 from countercase.inputs.reader.document import Document
-from countercase.inputs.reader.expression import ZERO, Expr, plus
-from countercase.inputs.reader.facts import Alphabet, Claim, Condition, Fact, Options, Pattern, Shape
+from countercase.inputs.reader.expression import ONE, ZERO, Expr, number, plus
+from countercase.inputs.reader.facts import Alphabet, Balanced, Claim, Condition, Fact, Options, Pattern, Shape
 from countercase.inputs.reader.graphs import TREE, is_tree_in_samples, vertex_count
 from countercase.inputs.reader.layout import Field, Layout, Loop, encloses
 
@@ -17,7 +17,9 @@ _NOTATIONS = (
     ("[a-h][1-8]", r"chess|“h”", r"“h”|\bh\b|“8”|format"),
 )
 """Notations that statements take as known: the pattern, a cue for it, and a cue for the sentences that it settles."""
-_CLASSES = {"a-z": string.ascii_lowercase, "A-Z": string.ascii_uppercase, "0-9": string.digits}
+_LONG = range(200_001, 10**7 + 1)
+"""Numbers of digits that are too many for an integer, but not for a text."""
+_CLASSES = {"a-z": string.ascii_lowercase, "A-Z": string.ascii_uppercase, "0-9": string.digits, "sign": "+-"}
 
 
 def inferred(document: Document, layout: Layout, claims: list[Claim]) -> list[Claim]:
@@ -54,8 +56,37 @@ def notations(document: Document, layout: Layout) -> Iterator[tuple[Claim, str]]
                 yield Claim(Pattern(found, regex, is_stated=True), ""), settles
 
 
+def with_long_numbers_as_digits(claims: list[Claim], layout: Layout) -> list[Claim]:
+    """A number of up to a million digits is too slow to convert, so it is drawn as a text."""
+    for found in layout.fields:
+        about = [claim for claim in claims if _is_about(claim.fact, found, layout)]
+        limits = [_most_digits(claim.fact, found) for claim in about]
+        if found.kind == "int" and None not in limits and (most := max(filter(None, limits), default=0)) in _LONG:
+            found.kind = "text"
+            facts: list[Fact] = [Alphabet(found, string.digits), Alphabet(found, string.digits[1:], "first")]
+            facts.append(Condition(Expr("≤", (found.term, number(most)))))
+            claims = [claim for claim in claims if claim not in about] + [Claim(f, about[0].source) for f in facts]
+    return claims
+
+
+def _is_about(fact: Fact, found: Field, layout: Layout) -> bool:
+    return found in (layout.fields_in(fact.whole) if isinstance(fact, Condition) else fact)
+
+
+def _most_digits(fact: Fact, found: Field) -> int | None:
+    """`k` for `x ≤ 10^k`, 0 for `1 ≤ x`, and None for anything else."""
+    if not isinstance(fact, Condition) or fact.guard or fact.expr.op not in ("<", "≤", "≥"):
+        return None
+    small, large = fact.expr.args[:: -1 if fact.expr.op == "≥" else 1]
+    if small == found.value and large.op == "^" and large.args[0] == number(10) and large.args[1].op == "number":
+        return int(large.args[1].value)
+    return 0 if large == found.value and (small == ZERO or (small == ONE and fact.expr.op != "<")) else None
+
+
 def _spells(fact: Fact, found: Field) -> bool:
     """Whether it gives the text an alphabet that the samples keep to."""
+    if isinstance(fact, Balanced):
+        return fact.field is found
     if not isinstance(fact, Alphabet) or fact.field is not found or fact.part not in ("all", "rest"):
         return False
     return all(set(token[fact.part == "rest" :]) <= set(fact.symbols) for token in found.seen)
@@ -90,7 +121,12 @@ def _spelling(document: Document, found: Field, *, is_measured: bool) -> list[Fa
         words = tuple(literal for literal in literals if len(literal) > 1 and " " not in literal)
         if len(words) > 1 and set(found.seen) <= set(words) and not is_measured and "example" not in text:
             return [Options(found, words)]
-    return _common_shape(found) if not is_measured or (len(set(map(len, found.seen))) == 1 and not found.loop) else []
+    is_signed = all(token[0] in "+-" and token[1:].isalpha() for token in found.seen)
+    return (
+        _common_shape(found)
+        if is_signed or not is_measured or (len(set(map(len, found.seen))) == 1 and not found.loop)
+        else []
+    )
 
 
 def _common_shape(found: Field) -> list[Fact]:

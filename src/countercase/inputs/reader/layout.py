@@ -25,6 +25,9 @@ _RESERVED = frozenset(
         "entry",
         "value",
         "is_prime",
+        "is_balanced",
+        "NESTED_BRACKETS",
+        "itertools",
         "stated",
         "cautious",
         "math",
@@ -106,6 +109,8 @@ class Loop:
     across_lines: bool = True
     ends_line: bool = True
     cases: bool = False
+    sentinel: str = ""
+    """The line that follows the last round."""
     size: Field | None = None
     """For a JSON list, its length: the field before it, which the brackets give instead of a token."""
     ident: str = ""

@@ -3,16 +3,25 @@
 from functools import partial, reduce
 
 from countercase.inputs.reader.clause import Clause
+from countercase.inputs.reader.existence import for_some
 from countercase.inputs.reader.expression import Expr, apply, name
-from countercase.inputs.reader.facts import Condition, Distinct, Fact, Options, Shape
-from countercase.inputs.reader.layout import Layout
-from countercase.inputs.reader.vocabulary import FILLERS, GRAPH_WORDS, PERMISSIVE, RESTRICTIVE, RESTRICTIVE_ANYWHERE
+from countercase.inputs.reader.facts import Condition, Distinct, Fact, Shape
+from countercase.inputs.reader.vocabulary import (
+    FILLERS,
+    GENERALISING,
+    GRAPH_WORDS,
+    PERMISSIVE,
+    RESTRICTIVE,
+    RESTRICTIVE_ANYWHERE,
+)
 
+_LIMITING = frozenset(("no", "not", "never", "only", "most", "least", "up", "but", "exactly", "if", "except", "assume"))
+"""Without one of these, a constraint that says "may" only permits."""
 _OFF_DIAGONAL = Expr("chain", (Expr("list", (name("i"),)), Expr("list", (name("j"),))), "≠")
 
 
 class Passage:
-    def __init__(self, clause: Clause, *, restates: bool = False) -> None:
+    def __init__(self, clause: Clause, *, restates: bool = False, guard: Expr | None = None) -> None:
         self.clause, self.restates = clause, restates
         self.leftovers: list[tuple[str, bool]] = []
         """The words that no phrase took, each with whether it is in an explanation."""
@@ -21,9 +30,11 @@ class Passage:
         """Bounds in parentheses, which hold whatever the words around them say."""
         self.asides: list[Fact] = []
         """Relations that the story gives in parentheses."""
-        self.guard: Expr | None = None
+        self.guard = guard
         """The premise of an "if"."""
         self.is_off_diagonal = False
+        self.is_existential = False
+        """Whether its relations hold for some index, rather than for all."""
         self.failed = False
         self.suspended = False
         """Whether we are past a word, such as "if" or "no", after which what is said is not simply true."""
@@ -45,15 +56,28 @@ class Passage:
     def with_alternative(self, relation: Expr) -> list[Fact | None]:
         """The relation's facts, together with whatever a following "or" offers instead."""
         clause, binder = self.clause, self.clause.binder
-        other = clause.sentence.formula(clause.end + 1) if clause.after(1) == ["or"] else None
-        if other and other.op == "number" and relation.text == "=":
+        while value := self.other_value(relation):
             clause.end += 2
-            relation = relation._replace(args=(relation.args[0], Expr("list", (*relation.args[1].args, other))))
+            relation = relation._replace(args=(relation.args[0], Expr("list", (*relation.args[1].args, value))))
         facts = [fact for case in self.at_extremes(relation) for fact in binder.relation(case)]
+        other = clause.sentence.formula(clause.end + 1) if clause.after(1) == ["or"] else None
         if other and other.op == "relations":
             clause.end += 2
-            return _either(facts, [fact for chain in other.args for fact in binder.relation(chain)], clause.layout)
+            return _either(facts, [fact for chain in other.args for fact in binder.relation(chain)])
         return facts
+
+    def other_value(self, relation: Expr) -> Expr | None:
+        """The next constant in `t = 1 or 2`, `c = “A” or “B”` and `c = “A” or c = “B”`."""
+        clause = self.clause
+        if relation.text != "=" or clause.after(2)[:-1] != ["or"]:
+            return None
+        piece = clause.sentence.pieces[clause.end + 1]
+        if piece.word == "<quoted>":
+            return Expr("quoted", text=piece.text)
+        match piece.formula:
+            case Expr("relations", (Expr("chain", (left, Expr("list", (value,))), "="),)) if left == relation.args[0]:
+                return value if value.op == "quoted" else None
+        return piece.formula if piece.formula and piece.formula.op == "number" else None
 
     def at_extremes(self, relation: Expr) -> list[Expr]:
         """What is linear in `i` holds "for all 0 ≤ i ≤ t" if it holds at both ends."""
@@ -92,7 +116,7 @@ class Passage:
         elif strict:
             self.facts += [] if self.suspended else filter(None, facts)
             self.failed |= self.suspended or not all(facts)
-        elif not self.suspended and not self.guard and (is_bound or not is_equation):
+        elif not self.suspended and (len(relation.text) > 1 if self.guard else is_bound or not is_equation):
             self.facts += filter(None, facts)
             self.failed |= not all(facts) and not is_bound and any(map(self.clause.binder.find, relation.names()))
 
@@ -107,11 +131,21 @@ class Passage:
         """The facts, under the premise if there is one."""
         if self.is_off_diagonal:
             self.facts, self.certain = (list(map(self.off_diagonal, facts)) for facts in (self.facts, self.certain))
+        if self.is_existential:
+            self.facts = self.somewhere()
         if not self.guard:
             return self.facts
         plain = [fact for fact in self.facts if isinstance(fact, Condition) and not fact.guard]
         self.failed |= self.clause.strict and (len(plain) < len(self.facts) or not plain)
         return [Condition(fact.expr, self.guard) for fact in plain]
+
+    def somewhere(self) -> list[Fact]:
+        tests = [fact.expr for fact in self.facts if isinstance(fact, Condition) and not fact.guard]
+        is_nested = bool({"every", "each", "all", "any", "if"} & set(self.clause.sentence.words))
+        is_plain = 0 < len(tests) == len(self.facts) and not is_nested
+        condition = for_some(reduce(partial(apply, "and"), tests), self.clause.layout) if is_plain else None
+        self.failed |= not condition
+        return [condition] if condition else []
 
     def off_diagonal(self, fact: Fact) -> Fact:
         owner = self.clause.layout.owner(fact.expr) if isinstance(fact, Condition) and not fact.guard else None
@@ -120,29 +154,29 @@ class Passage:
             return fact
         return Condition(fact.expr, Expr("≠", (loops[0].counter, loops[1].counter)))
 
-    def is_understood(self, nouns: set[str]) -> bool:
-        """`nouns` are the words with which the format describes its values."""
+    def is_understood(self) -> bool:
         if self.failed or (self.clause.strict and self.clause.awaits_predicate):
             return False
         if self.clause.strict:
             left = {word for word, _ in self.leftovers} - FILLERS
+            if left & {"may", "might"} and not self.facts and not _LIMITING & set(self.clause.sentence.words):
+                return True
             left -= GRAPH_WORDS if any(isinstance(fact, Shape) for fact in self.facts) else set()
-            return all(bool(self.facts) and word.removesuffix("s") in nouns for word in left)
+            return all(bool(self.facts) and word.removesuffix("s") in self.clause.context.nouns for word in left)
         telling = [
             word for word, explaining in self.leftovers if word in (RESTRICTIVE_ANYWHERE if explaining else RESTRICTIVE)
         ]
+        if not self.facts and not self.clause.is_declaring:
+            telling += [word for word, explaining in self.leftovers if word in GENERALISING and not explaining]
         telling = [word for word in telling if not (self.facts and word in ("always", "must"))]
         is_permission = bool(PERMISSIVE & set(self.clause.sentence.words)) and not {"no", "never", "not"} & set(telling)
         return not telling or is_permission
 
 
-def _either(ones: list[Fact | None], others: list[Fact | None], layout: Layout) -> list[Fact | None]:
+def _either(ones: list[Fact | None], others: list[Fact | None]) -> list[Fact | None]:
     match ones, others:
         case [Distinct() as one], [Distinct() as other] if one.loop is other.loop:
             return [Distinct(one.loop, one.fields + other.fields)]
-        case [Condition(Expr("=", (term, one)), None)], [Condition(Expr("=", (same, other)), None)] if term == same:
-            if term.op == "value" and one.op == other.op == "quoted":
-                return [Options(layout.by_ident[term.text], (one.text, other.text))]
     sides = [[fact.expr for fact in side if isinstance(fact, Condition) and not fact.guard] for side in (ones, others)]
     if not all(sides) or list(map(len, sides)) != [len(ones), len(others)]:
         return [None]

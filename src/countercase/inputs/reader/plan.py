@@ -5,10 +5,22 @@ from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial, reduce
+from itertools import product
 
 from countercase.inputs.reader.bounds import Bound, Solver
 from countercase.inputs.reader.expression import MIRRORED, ZERO, Expr, apply, minus, number, plus
-from countercase.inputs.reader.facts import Claim, Condition, Decimals, Distinct, Ledger, Options, Ordered, Total
+from countercase.inputs.reader.facts import (
+    Claim,
+    Condition,
+    Decimals,
+    Distinct,
+    Fact,
+    Ledger,
+    Options,
+    Ordered,
+    Total,
+    Unique,
+)
 from countercase.inputs.reader.graphs import plan_graph
 from countercase.inputs.reader.guesses import guess_missing_bounds
 from countercase.inputs.reader.intervals import interval
@@ -28,8 +40,8 @@ class Plan:
         """Conditions on a whole loop, such as on its sum."""
         self.uses: dict[str, set[Field]] = defaultdict(set)
         """The fields that conditions need as a list (`all`, `item`), as a set (`members`) or from an earlier round."""
-        self.unique: set[Field] = set()
-        """Distinct fields besides their loop's key, which the spec itself keeps apart."""
+        self.unique: list[Unique] = []
+        """What the spec itself keeps apart, as no option of the API does."""
         self.solver = self.solve()
         self.keep_apart()
         guess_missing_bounds(self.solver, self.ledger)
@@ -60,6 +72,7 @@ class Plan:
         self.ledger.enforce(*drawn, *stated)
         for condition in stated:
             self.note_uses(condition)
+        given += self.summands(first)
         solver = Solver(self.layout, self.decimals)
         needs = [(need, loop.scope) for loop in self.layout.loops for need in self.needs(loop, first)]
         solver.solve([*given, *filter(self.is_local, stated)], needs)
@@ -75,13 +88,24 @@ class Plan:
 
     def keep_apart(self) -> None:
         for fact in self.ledger.facts(Distinct):
-            found = fact.fields[0]
-            is_spare = fact.loop not in self.graphs and not set(self.key(fact.loop)) <= set(fact.fields)
-            if is_spare and len(fact.fields) == 1 and found in fact.loop.fields and found not in self.unique:
-                self.unique.add(found)
-                self.ledger.enforce(fact)
-                is_new = Expr("∉", (found.value, Expr("members", text=found.ident)))
-                self.solver.ranges[found].filters.append(Condition(is_new))
+            is_spare = not set(self.key(fact.loop)) <= set(fact.fields)
+            if is_spare and len(fact.fields) == 1 and fact.fields[0] in fact.loop.fields:
+                self.remember(fact, Unique(fact.loop, fact.fields))
+        for unique in self.ledger.facts(Unique):
+            self.remember(unique, unique)
+
+    def remember(self, stated: Fact, unique: Unique) -> None:
+        """Makes the spec keep a set of the values so far, unless it has another for the same field."""
+        is_taken = any(set(other.fields) & set(unique.fields) for other in self.unique if other != unique)
+        if unique.loop in self.graphs or is_taken:
+            return
+        self.ledger.enforce(stated)
+        if unique not in self.unique:
+            self.unique.append(unique)
+            for position, found in enumerate(unique.fields):
+                tests = [Expr("∉", (found.value, Expr("members", text=unique.fields[0].ident)))]
+                tests += [Expr("≠", (found.value, earlier.value)) for earlier in unique.fields[:position]]
+                self.solver.ranges[found].filters += map(Condition, tests)
 
     def implicit(self) -> Iterator[Condition]:
         """What the format itself says."""
@@ -94,6 +118,15 @@ class Plan:
         for loop, graph in self.graphs.items():
             for end in loop.fields[:2]:
                 yield from _within(end, graph.first, plus(graph.size, plus(graph.first, -1)))
+
+    def summands(self, first: Solver) -> Iterator[Condition]:
+        """A value with no upper bound of its own is at most the limit on its sum, if none is negative."""
+        for loop, conditions in self.afterwards.items():
+            for found, condition in product(loop.fields, conditions):
+                (least, most), limit = first.intervals[found.term], sum_limit(condition, found)
+                is_limited = limit and limit[0] in "≤=" and self.layout.precede(found, limit[1])
+                if limit and is_limited and least >= 0 and most == math.inf:
+                    yield Condition(Expr("≤", (found.term, limit[1])))
 
     def is_local(self, condition: Condition) -> bool:
         """Whether it can be settled as its last field is read, rather than after that field's loop."""

@@ -36,6 +36,9 @@ _ACCESSES = {
     "cell": "{0}[{1}]",
     "lengths": "map(len, {parts})",
     "tuple": "({parts})",
+    "entry": "entry",
+    "any": "any({0} for entry in {1})",
+    "sorted": "sorted({0})",
 }
 _KNOWN = {*_INFIX, *_CALLS, *_ACCESSES, "number", "quoted", "negate", "not", "/", "^", "when"}
 
@@ -112,7 +115,7 @@ class _Printer:
             case "/":
                 return f"Fraction({self.part(args[0])}) / {self.part(args[1], 6)}", 6
             case "when":
-                return f"{self.part(args[1], 1)} if {self.part(args[0], 1)} else {self.part(args[2], 1)}", 1
+                return f"{self.part(args[1], 1)} if {self.part(args[0], 1)} else {self.part(args[2])}", 1
             case "quoted":
                 return quote(expr.text), _ATOM
         parts = [self.part(argument) for argument in args]

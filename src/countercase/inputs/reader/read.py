@@ -13,12 +13,13 @@ from countercase.inputs.reader.document import Document
 from countercase.inputs.reader.emit import write_spec
 from countercase.inputs.reader.facts import Claim
 from countercase.inputs.reader.fitting import fit
-from countercase.inputs.reader.inference import inferred, notations
+from countercase.inputs.reader.inference import inferred, notations, with_long_numbers_as_digits
 from countercase.inputs.reader.layout import Layout, Loop, Node
 from countercase.inputs.reader.plan import Plan
 from countercase.inputs.reader.precautions import with_precautions
 from countercase.inputs.reader.prose import read_prose
 from countercase.inputs.reader.queries import find_forms
+from countercase.inputs.reader.sentinels import ended_by, find_sentinel, is_about_ending
 from countercase.inputs.spec import Spec, SpecError
 from countercase.problem.model import Problem, read_data
 
@@ -46,14 +47,17 @@ def read_spec(problem: Problem) -> str | None:
 
 def _layouts(document: Document, samples: list[str]) -> Iterator[Layout]:
     """The readings of the format that fit the samples, likeliest first."""
+    if sentinel := find_sentinel(document.input, samples):
+        document.forget(is_about_ending)
+        samples = [sample.strip().rpartition("\n")[0] for sample in samples]
     starts = {line.split()[0] for sample in samples for line in sample.splitlines() if line.split()}
     tags = {word for word in starts if not word.lstrip("-").isdigit()}
     forms = find_forms(document.input, tags) or find_forms(document.listed_in_story(), tags)
 
     def fitted(body: list[Node]) -> Layout:
-        if len(body) == 2 and isinstance(body[1], Loop):
+        if len(body) == 2 and isinstance(body[1], Loop) and not sentinel:
             body[1].cases = document.mentions_cases
-        layout = Layout(body)
+        layout = Layout(ended_by(sentinel, body) if sentinel else body)
         fit(layout, samples)
         return layout
 
@@ -68,6 +72,7 @@ def _spec_for(document: Document, layout: Layout, samples: list[bytes]) -> str |
     for claim, settles in notations(document, layout):
         claims = [claim, *(other for other in claims if other.fact[0] is not claim.fact[0])]
         skipped = [sentence for sentence in skipped if not re.search(settles, sentence)]
+    claims = with_long_numbers_as_digits(claims, layout)
     claims += inferred(document, layout, claims)
     skipped += ["The statement is too long to be read whole."] if document.is_cut else []
 

@@ -14,6 +14,7 @@ NUMBER_WORDS = {word: number(value) for value, word in enumerate(_NUMBER_WORDS.s
 ORDINALS = {"first": "1", "second": "2", "third": "3", "fourth": "4", "fifth": "5"}
 _JOINED = {"non negative", "non empty", "non zero", "non decreasing", "non increasing", "lower case", "upper case"}
 _JOINED |= {"test case", "test cases", "self loop", "self loops", "can not", "non positive", "non descending"}
+_JOINED |= {"as many"}
 
 
 class Piece(NamedTuple):

@@ -92,6 +92,15 @@ class _Reader:
         word_is_item = sentence.pieces[position].text != "…" and sentence.word(position + 1) not in ("is", "are")
         if word == "(" and has_item and sentence.word(position + 1) not in (",", "and", "or", ")"):
             return self.aside(position)
+        ends = [piece.text for piece in sentence.pieces[position + 1 : position + 4 : 2]]
+        if (
+            word == "between"
+            and has_item
+            and sentence.word(position + 2) == "and"
+            and (span := _span(ends[0], ends[-1]))
+        ):
+            self.classes.append(span)
+            return position + 4
         if word in _CASES or word in _LETTERS or word in _CLASSES:
             self.cases += _CASES.get(word, "")
             self.letters = string.ascii_letters if word in _LETTERS else self.letters

@@ -3,15 +3,18 @@
 import re
 import string
 from fractions import Fraction
+from itertools import combinations
 
 from countercase.inputs.reader.bounds import Bound
 from countercase.inputs.reader.code import call, implication, requirement
-from countercase.inputs.reader.expression import Expr, apply, minus, number, plus
+from countercase.inputs.reader.expression import ONE, Expr, apply, minus, number, opposite, plus
 from countercase.inputs.reader.facts import (
     Alphabet,
+    Balanced,
     Condition,
     Decimals,
     DistinctSymbols,
+    Filled,
     Multiple,
     Occurs,
     Options,
@@ -21,12 +24,6 @@ from countercase.inputs.reader.facts import (
 from countercase.inputs.reader.layout import Field
 from countercase.inputs.reader.plan import Plan
 from countercase.inputs.reader.printing import alphabet_code, python, quote
-
-
-def _combined(bounds: list[Bound], pick: str) -> Expr:
-    plain = [bound.value for bound in bounds if not bound.guard]
-    cases = [Expr("when", (bound.guard, bound.value, plain[0])) for bound in bounds if bound.guard]
-    return plain[0] if len(bounds) == 1 else apply(pick, *plain, *cases)
 
 
 class ValueWriter:
@@ -40,14 +37,42 @@ class ValueWriter:
 
     def limits(self, found: Field) -> tuple[Expr, Expr]:
         bounds = self.plan.solver.ranges[found]
-        return _combined(bounds.lower, "max"), _combined(bounds.upper, "min")
+        return self.combined(bounds.lower, 1), self.combined(bounds.upper, -1)
+
+    def combined(self, bounds: list[Bound], direction: int) -> Expr:
+        """One expression for all the lower bounds (`direction` 1), or all the upper."""
+        pick = "max" if direction > 0 else "min"
+
+        def under(guard: Expr | None) -> Expr:
+            holding = [Bound(bound.value) for bound in bounds if bound.guard in (None, guard)]
+            values = [bound.value for bound in self.plan.solver.tightest(holding, direction)]
+            return apply(pick, *values) if len(values) > 1 else values[0]
+
+        usual = under(None)
+        cases = {bound.guard: value for bound in bounds if bound.guard and (value := under(bound.guard)) != usual}
+        if not all(_are_exclusive(*pair) for pair in combinations(cases, 2)):
+            return apply(pick, *(Expr("when", (guard, value, usual)) for guard, value in cases.items()))
+        if len(cases) == 2 and opposite(next(iter(cases))) in cases:
+            usual = cases.popitem()[1]
+        for guard, value in reversed(cases.items()):
+            usual = Expr("when", (guard, value, usual))
+        return usual
 
     def filters(self, found: Field) -> list[Condition]:
         return self.plan.solver.ranges[found].filters
 
+    def fixed_letters(self, found: Field) -> list[Condition]:
+        """Conditions such as "if t = 2, then c = a" on a single character, which its alphabet can keep."""
+        has_own_call = self.ledger.has(Options, found) or self.ledger.has(Pattern, found)
+        if found.kind != "text" or has_own_call or self.limits(found) != (ONE, ONE) or self.regex(found):
+            return []
+        settings = [test for test in self.filters(found) if test.expr.op == "=" and test.expr.args[0] == found.value]
+        letters = [test for test in settings if test.expr.args[1].op == "quoted" and len(test.expr.args[1].text) == 1]
+        return [test for test in letters if test.guard and found not in self.layout.fields_in(test.guard)]
+
     def statements(self, found: Field) -> list[str]:
         """The first is an expression for the field's value; the rest use it by its identifier."""
-        checks = list(map(requirement, self.filters(found)))
+        checks = [requirement(test) for test in self.filters(found) if test not in self.fixed_letters(found)]
         if listed := self.options(found):
             first = listed
         elif found.kind == "text":
@@ -141,6 +166,12 @@ class ValueWriter:
         entries = [f"{quote(f.symbol)}: ({python(f.least)}, {f.most and python(f.most)})" for f in by_symbol.values()]
         return f"{{{', '.join(entries)}}}" if entries else None
 
+    def count_checks(self, found: Field) -> list[str]:
+        """A pattern cannot count symbols, so a text that misses a least count is drawn again."""
+        facts = [fact for fact in self.ledger.facts(Occurs, found) if fact[2:4] == (ONE, None) and not found.loop]
+        self.ledger.enforce(*facts)
+        return [requirement(Condition(Expr("∈", (Expr("quoted", text=fact.symbol), found.value)))) for fact in facts]
+
     def text(self, found: Field) -> list[str]:
         label = quote(found.ident)
         for pattern in self.ledger.take(Pattern, found):
@@ -154,12 +185,22 @@ class ValueWriter:
             (Expr("mod", (found.term, number(f.step))), number(f.remainder)) for f in self.ledger.take(Multiple, found)
         ]
         checks = [requirement(Condition(Expr("=", pair))) for pair in remainders]
+        if self.ledger.take(Balanced, found):
+            self.ledger.enforce(*(f for f in self.ledger.facts(Alphabet, found) if set(f.symbols) >= set("()")))
+            shape = 's.guess(NESTED_BRACKETS, "[()]+")'
+            is_balanced = call("require", f"is_balanced({found.ident})", '"the brackets are balanced"')
+            return [call("pattern", label, shape, low, high), is_balanced, *checks]
         if regex := self.regex(found):
-            return [call("pattern", label, quote(regex), low, high), *checks]
+            return [call("pattern", label, quote(regex), low, high), *checks, *self.count_checks(found)]
+        if row := self.filling(found):
+            return [call("pattern", label, row, low, high), *checks]
         lengths, distinct = [low] if low == high else [low, high], bool(self.ledger.take(DistinctSymbols, found))
         total, counts = self.total(found), self.counts(found, in_each=True)
+        alphabet = self.alphabet(found)
+        for test, guard in self.fixed_letters(found):
+            alphabet = f"{python(test.args[1])} if {python(guard or ONE, 1)} else {alphabet}"
         return [
-            call("string", label, self.alphabet(found), *lengths, total=total, counts=counts, distinct=distinct),
+            call("string", label, alphabet, *lengths, total=total, counts=counts, distinct=distinct),
             *checks,
         ]
 
@@ -174,6 +215,24 @@ class ValueWriter:
         )
         return f"{_class(first)}{_class(rest or allowed)}*{_class(last)}"
 
+    def filling(self, found: Field) -> str | None:
+        """Code for the pattern of a grid's row, if its border or diagonal is fixed. Patterns cannot count symbols."""
+        facts, loop = set(self.ledger.facts(Filled, found)), found.loop
+        if len(facts) != 1 or not loop or not loop.count or self.ledger.has(Occurs, found):
+            return None
+        if not (symbols := self.symbols(found)):
+            return None
+        [(_, part, symbol)] = facts
+        self.ledger.enforce(*facts)
+        fixed, free = _class(symbol), _class(symbols)
+        if part == "border":
+            is_outer = f"{loop.ident} in (0, {python(plus(loop.count, -1))})"
+            return f"{quote(fixed + '+')} if {is_outer} else {quote(f'{fixed}{free}*{fixed}')}"
+        # A third symbol that the samples keep for the diagonal means "itself".
+        if len(symbols) > 2 and all(row.count(symbol) == 1 for row in found.seen):
+            free = _class(symbols.replace(symbol, ""))
+        return f"{quote(free + '{')} + str({loop.ident}) + {quote(f'}}{fixed}{free}*')}"
+
 
 def _class(symbols: str | None) -> str:
     members = re.sub(r"([\\\]\[^-])", r"\\\1", symbols or "")
@@ -186,3 +245,8 @@ def _decimal(limit: Expr) -> str:
     """A bound such as 0.001 is written as it would be in a statement."""
     written = f"{float(limit.value):.12f}" if limit.op == "number" and limit.value.denominator > 1 else ""
     return quote(written.rstrip("0")) if written and Fraction(written) == limit.value else python(limit)
+
+
+def _are_exclusive(one: Expr, other: Expr) -> bool:
+    is_choice = one.op == other.op == "=" and one.args[0] == other.args[0]
+    return opposite(one) == other or (is_choice and one.args[1].op == other.args[1].op == "number")

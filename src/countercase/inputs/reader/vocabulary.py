@@ -27,16 +27,21 @@ GRAPH_WORDS = word_set(
 """Filler in a sentence that says what kind of graph is given."""
 RESTRICTIVE_ANYWHERE = word_set(
     """distinct different sorted increasing decreasing ascending descending nondecreasing nonincreasing permutation
-    convex valid correct regular balanced chronological clockwise counterclockwise"""
+    convex valid correct regular balanced chronological clockwise counterclockwise degenerate repetitions"""
 )
 """Words that make a sentence of the input section a restriction, even in the explanation of a value."""
 RESTRICTIVE = RESTRICTIVE_ANYWHERE | word_set(
     """must never cannot no none neither nor not exactly least most always unique connected prime divisible multiple
     exceed exceeds exceeding coprime palindrome odd even greater less smaller larger twice once acyclic simple strictly
     irreducible disjoint collinear monotonic palindromic bipartite planar solvable reachable
-    consistent alphabetical lexicographical randomly random"""
+    consistent alphabetical lexicographical randomly random nobody terminated terminates
+    asmany half border surrounded"""
 )
 """Words that do so outside explanations."""
+GENERALISING = word_set(
+    "any everybody everyone differ differs equal sum total add reach alternate symmetric overlap intersect coincide"
+)
+"""Words that do so in a sentence that declares no value."""
 EXPLAINS = word_set(
     """— - denoting denotes denote meaning means mean indicating indicates representing describing giving stands
     specifying corresponding"""
@@ -44,6 +49,7 @@ EXPLAINS = word_set(
 CONDITIONAL = word_set("if when whenever unless otherwise exists exist iff")
 PERMISSIVE = word_set("may might can could necessarily allowed")
 UNITS = word_set("character characters letter letters symbols symbol digits digit chars")
+PLACES = word_set("point position location place spot coordinate")
 POINTS = word_set("points positions locations cells coordinates")
 
 PARTS = {
@@ -66,7 +72,7 @@ PARTS = {
         "(consist*|composed|made|compris*|contain*|formed|written|using|uses)"
         "{only|solely|entirely|up|of|from|with|in} [the following]"
     ),
-    "defect": "selfloop*|loop*|(multi*|parallel|duplicate*|double|repeated) (edge*|road*)|multiedge*|cycle*",
+    "defect": "selfloop*|loop*|(multi*|parallel|duplicate*|double|repeated) (edge*|road*)|multiedge*|[directed] cycle*",
     "link": (
         "edge*|road*|path|link*|bridge*|flight*|door*|street*|cable*|wire*|connection*|tunnel*|route*|corridor*|"
         "channel*|friendship*|highway*|trail*|railway*|railroad*|pipe*|track*|passage*"
@@ -74,7 +80,9 @@ PARTS = {
     "kind": "undirected|directed|weighted|unweighted|simple|connected|acyclic|rooted|bidirectional|,|and",
     "one_of": "[one of|any of|from] [the following|the set]",
     "case": "lowercase|uppercase|small|capital|english|latin",
-    "point": "after [the] [decimal] (point|dot|separator)",
+    "such_that": "such that|with|satisfying|for which|where",
+    "trait": "positive|negative|nonzero|even|odd",
+    "point": "after [the] ([decimal] (point|dot|separator)|decimal)",
 }
 _IN_NO_GAP = RESTRICTIVE | CONDITIONAL | word_set("<relations> and ; , . but without only")
 _IN_GAPS = word_set("distinct different")
@@ -136,6 +144,34 @@ def _zero(sentence: Sentence, position: int) -> Iterator[tuple[int, None]]:
         yield position + 1, None
 
 
+def _index(sentence: Sentence, position: int) -> Iterator[tuple[int, None]]:
+    """`i`, or `(i, j)`."""
+    formula = sentence.formula(position)
+    parts = formula.args if formula and formula.op == "tuple" else [formula]
+    if all(part and part.op == "name" and part.text in ("i", "j", "k") and not part.args for part in parts):
+        yield position + 1, None
+
+
+def _position(sentence: Sentence, position: int) -> Iterator[tuple[int, Expr]]:
+    """As in "the k-th"."""
+    if (formula := sentence.formula(position)) and sentence.word(position + 1) == "<th>":
+        yield position + 2, formula
+
+
+def _tuple(sentence: Sentence, position: int) -> Iterator[tuple[int, Expr]]:
+    """`(x_i, y_i)`."""
+    formula = sentence.formula(position)
+    if formula and formula.op == "tuple" and all(part.op == "name" and part.args for part in formula.args):
+        yield position + 1, formula
+
+
+def _lengths(sentence: Sentence, position: int) -> Iterator[tuple[int, None]]:
+    """`|s|`, or a list of such."""
+    for end, named in _things(sentence, position):
+        if all(item.op == "abs" for item in named):
+            yield end, None
+
+
 def _types(sentence: Sentence, position: int) -> Iterator[tuple[int, list[str]]]:
     """The types of query in "1 and 2" or "first and second"."""
     found: list[str] = []
@@ -185,6 +221,10 @@ SLOTS: dict[str, Slot] = {
     "whole": _whole,
     "zero": _zero,
     "types": _types,
+    "index": _index,
+    "position": _position,
+    "tuple": _tuple,
+    "lengths": _lengths,
     "gap": _gap,
     "word": any_word,
     "spelling": _spelling,

@@ -3,7 +3,8 @@
 from functools import partial
 
 from countercase.inputs.reader.clause import Clause, Meaning
-from countercase.inputs.reader.facts import Shape
+from countercase.inputs.reader.expression import Expr
+from countercase.inputs.reader.facts import Condition, Shape
 from countercase.inputs.reader.graphs import TREE, ends, vertex_count
 from countercase.inputs.reader.layout import Loop
 
@@ -13,7 +14,8 @@ def _edge_lists(clause: Clause, is_tree: bool) -> list[Loop]:
     if one_short := [loop for loop in loops if vertex_count(loop)]:
         return one_short
     if not is_tree:
-        return loops[:1]
+        # Two lists of as many edges are two states of one network.
+        return [loop for loop in loops if (loop.count, len(loop.body)) == (loops[0].count, len(loops[0].body))]
     parent_lists = [loop for loop in clause.layout.loops if vertex_count(loop) and loop.fields]
     return parent_lists[:1] or (loops[:1] if clause.strict else [])
 
@@ -45,22 +47,32 @@ def defects(clause: Clause) -> bool:
     return shape(tuple(quality for quality, stems in cues.items() if any(stem in words for stem in stems)), clause)
 
 
+def two_distinct(clause: Clause, *_: object) -> bool:
+    """As in "p, q and c, the numbers of two different people and a cost"."""
+    loop = next((found.loop for found in clause.latest("int") if found.origin[0] == clause.place[0]), None)
+    if not loop or not (pair := ends(loop)) or clause.after(1) == ["<formula>"]:
+        return False
+    return clause.say([Condition(Expr("≠", (pair[0].value, pair[1].value)))])
+
+
 _SINGLE_EDGES = (
     "($upper|only) one [@gap] $link [@gap] (between|connect*|join*|from) [@gap]",
     "(between|for) [@gap] ($upper|only) one [@gap]",
-    "(each|every|any) [@gap] (connected|joined) [directly] (by|with) $upper one [@gap]",
-    "no (two|pair of) [@gap] ((connect*|join*) [@gap] same|more than one) [@gap]",
+    "(each|every|any) [@gap] (connected|joined|linked) [directly] (by|with) $upper one [@gap]",
+    "no (two|pair of) [@gap] ((connect*|join*|link*) [@gap] same|more than one) [@gap]",
     "(each|every|any) [unordered] (pair|$link) [@gap] (at most|no more than|exactly|only) once [@gap]",
     "no [unordered] (pair|$link) [@gap] (twice|more than once) [@gap]",
 )
 _NO_LOOPS = (
-    "no [@gap] (itself|themselves)",
-    "(each|every|any|all) $link (connect*|join*) [exactly] [two|a pair of] (distinct|different) @word",
+    "(no|nobody|never|cannot|not (connect*|join*|link*|lead*|go)) [@gap] (itself|themselves|himself|herself|oneself)",
+    "(each|every|any|all) $link (connect*|join*|link*) [exactly] [two|a pair of] (distinct|different) @word",
 )
 _CONNECTED = (
     "(reach*|get|travel|go|move|path|way|route|walk) [@gap] (any|every|each|all) [@gap] (any|every|each|all) [@gap]",
     "(any|every|each|all) [@gap] (reachable|reached) from [@gap]",
     "reach* (any|every|each|all) [@gap] from [@gap]",
+    "(travel|go|move|get) between any (two|pair) [@gap]",
+    "any two [@gap] connected (through|via) [@gap]",
     "[at least one] (path|route) between (any|every|each) [@gap]",
     "from (any|every|each) [@gap] (reach|get|travel|go) [@gap] (any|every|each|all) [@gap]",
 )
@@ -70,5 +82,6 @@ RULES: dict[str, Meaning] = {
     "(exactly one|a unique) [simple] (path|route|way) [@gap] (any|every|each) [@gap]": partial(shape, TREE),
     "|".join(_SINGLE_EDGES): partial(shape, ("no multi",)),
     "|".join(_NO_LOOPS): partial(shape, ("no loops",)),
+    "of two (distinct|different) @word": two_distinct,
     "|".join(_CONNECTED): partial(shape, ("connected",)),
 }

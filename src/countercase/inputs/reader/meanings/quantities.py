@@ -44,10 +44,21 @@ def neither(clause: Clause) -> bool:
     return clause.after(2) == ["the", "sum"] and "exceeds" in clause.sentence.words
 
 
-def exactly(clause: Clause, value: Expr) -> bool:
+def exactly(clause: Clause, value: Expr, other: Expr | None = None) -> bool:
     subjects = _measured(clause)
     is_size = all(item.op in ("abs", "sum") for item in subjects)
+    if other:
+        are_neighbours = is_size and minus(other, value) == number(1)
+        return are_neighbours and clause.compare(subjects, "≥", value) and clause.compare(subjects, "≤", other)
     return (is_size or (clause.strict and clause.after(1) in ([], ["."]))) and clause.compare(subjects, "=", value)
+
+
+def than_that_of(clause: Clause, named: list[Expr]) -> bool:
+    """As in "the length of t is at most that of s"."""
+    is_length = clause.linked and all(item.op == "abs" for item in clause.subject)
+    return is_length and clause.compare(
+        clause.subject, "≤" if "most" in clause.words else "≥", Expr("abs", (named[0],))
+    )
 
 
 def between(clause: Clause, low: Expr, high: Expr) -> bool:
@@ -82,6 +93,20 @@ def has_length(clause: Clause, low: Expr, high: Expr | None = None) -> bool:
     if high:
         return clause.compare(lengths, "≥", low) and clause.compare(lengths, "≤", high)
     return minus(clause.binder.simplify(low), lengths[0]) == ZERO or clause.compare(lengths, "=", low)
+
+
+def have_lengths(clause: Clause, *sizes: Expr) -> bool:
+    clause.make_text()
+    texts = clause.texts()
+    pairs = zip(map(length, texts), sizes, strict=False)
+    return len(texts) == len(sizes) and all(clause.compare([text], "=", size) for text, size in pairs)
+
+
+def has_digits(clause: Clause, digits: Expr) -> bool:
+    fields = [found for found in clause.fields() if found.kind == "int" and not found.padding]
+    if not fields or digits.op != "number" or not 1 < digits.value < 100:
+        return False
+    return between(clause, number(10 ** (int(digits.value) - 1)), number(10 ** int(digits.value) - 1))
 
 
 def equal(clause: Clause) -> bool:
@@ -169,7 +194,7 @@ def power(clause: Clause, base: Expr) -> bool:
 
 
 def real(clause: Clause) -> bool:
-    if clause.linked and clause.follows_copula():
+    if clause.linked and clause.follows_copula() and clause.sentence.section != "story":
         for found in clause.fields():
             found.kind = "real" if found.kind == "int" else found.kind
     elif not clause.linked or "all" in clause.before(2):
@@ -197,7 +222,11 @@ RULES: dict[str, Meaning] = {
     "(in|within|from|belongs to) [the] [range|interval|segment] @range": lambda clause, ends: between(clause, *ends),
     "(of length|length [is] [equal to|exactly|of]|length equals) @value [to @value]": has_length,
     "@value {lowercase|uppercase|english|latin|small|capital} (characters|letters|symbols|digits)": has_length,
-    "(exactly|equal to|equals [to]|is) @value": exactly,
+    "(exactly|equal to|equals [to]|is|are (both|all|each)) @value [or @value]": exactly,
+    "@value (character|letter|digit) $text": has_length,
+    "of (length|lengths) @value and @value [,] respectively": have_lengths,
+    "@value digit [positive] (integer|number)": has_digits,
+    "at (most|least) that of @things": than_that_of,
     "(same|equal) (length|lengths)|$be (equal|the same)": equal,
     "positive|natural|nonnegative|negative|nonzero": sign,
     "nonempty|not [be] empty": nonempty,

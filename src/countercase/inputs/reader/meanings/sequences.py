@@ -2,13 +2,15 @@
 
 from itertools import combinations
 
+from countercase.inputs.reader.binding import pointer
 from countercase.inputs.reader.clause import Clause, Meaning
 from countercase.inputs.reader.comparisons import ANY
+from countercase.inputs.reader.existence import for_some
 from countercase.inputs.reader.expression import ONE, ZERO, Expr, number, plus
-from countercase.inputs.reader.facts import Condition, Distinct, DistinctSymbols, Ordered
+from countercase.inputs.reader.facts import Condition, Distinct, DistinctSymbols, Ordered, Unique
 from countercase.inputs.reader.layout import Field
 from countercase.inputs.reader.meanings.subjects import rows, things
-from countercase.inputs.reader.vocabulary import POINTS
+from countercase.inputs.reader.vocabulary import PLACES, POINTS
 
 _MOST_PAIRWISE = 30
 
@@ -23,8 +25,10 @@ def distinct(clause: Clause, *_: object) -> bool:
     if not clause.linked or clause.sentence.section == "story":
         if count := clause.sentence.amount(clause.start - 1):
             return _counted_things(clause, count)
-        if {*POINTS, "pair", "pairs"} & set(clause.words):
+        if {*POINTS, *PLACES, "pair", "pairs"} & set(clause.words):
             rows(clause)
+        if not clause.linked and clause.words[:2] == ["no", "two"] and clause.sentence.section != "input":
+            _about_what_differs(clause)
     if clause.linked and clause.part == "all":
         return clause.say(map(DistinctSymbols, clause.texts()))
     if clause.linked and all(item.op == "tuple" for item in clause.subject):
@@ -34,11 +38,49 @@ def distinct(clause: Clause, *_: object) -> bool:
         return _distinct_together(clause, fields)
     if clause.linked and 1 < len(clause.subject) < len(fields):
         return all(clause.compare([one], "≠", other) for one, other in combinations(clause.subject, 2))
+    if len(fields) == 1 and _is_whole_matrix(clause, fields[0]):
+        return clause.say([Unique(fields[0].loops[-2], (fields[0],))])
     is_row = len(fields) > 1 and len({found.scope for found in fields}) == 1
     if all(found.loop for found in fields) and (not is_row or {"all", "values"} & set(clause.before(8))):
         return clause.say(Distinct(found.loop, (found,)) for found in fields if found.loop)
     pairs = combinations(fields if is_row and len(fields) < _MOST_PAIRWISE else [], 2)
     return clause.say(Condition(Expr("≠", (later.value, earlier.value))) for earlier, later in pairs)
+
+
+def _about_what_differs(clause: Clause) -> None:
+    """The subject of "no two sticks have the same length", or of "no two requests are the same"."""
+    loops = list(dict.fromkeys(found.loop for found in clause.declared("int", "real", "text") if found.loop))
+    if len(loops) != 1:
+        return
+    is_whole_row = clause.words[-1] in ("same", "equal", "identical", "coincide")
+    is_described = len(loops[0].body) == 1 and clause.words[-1] in clause.context.nouns
+    if (is_whole_row or is_described) and len(loops[0].body) == len(loops[0].fields):
+        clause.about([Expr("tuple", tuple(map(pointer, loops[0].fields)))])
+
+
+def distinct_tuples(clause: Clause, *values: object) -> bool:
+    """As in "the positions of the n towers, (x_i, y_i), are distinct"."""
+    named = next(value for value in values if isinstance(value, Expr))
+    return things(clause, [named]) and _distinct_tuples(clause)
+
+
+def distinct_named(clause: Clause, _: None, named: list[Expr]) -> bool:
+    return len(named) == 2 and clause.compare(named[:1], "≠", named[1])
+
+
+def ascending(clause: Clause) -> bool:
+    fields = [found for found in _sequence(clause) if found.loop and found.kind != "text"]
+    return len(fields) == 1 and clause.say([Ordered(fields[0], "≤")])
+
+
+def _is_whole_matrix(clause: Clause, found: Field) -> bool:
+    """As opposed to each of its rows, as in "a_{i,1}, …, a_{i,m} are distinct"."""
+    loops = [loop for loop in found.loops if not loop.cases]
+    words = set(clause.sentence.words)
+    is_of_all = (clause.strict or "all" in words) and not words & {"row", "rows", "line", "each"}
+    if len(loops) != 2 or loops[0].body != [loops[1]] or not is_of_all:
+        return False
+    return all(ANY not in item.args or set(item.args) == {ANY} for item in clause.subject)
 
 
 def _counted_things(clause: Clause, count: Expr) -> bool:
@@ -54,6 +96,8 @@ def _distinct_together(clause: Clause, fields: list[Field]) -> bool:
     if not any(found.loop for found in fields):
         return clause.say(Condition(Expr("≠", (b.value, a.value))) for a, b in combinations(fields, 2))
     each = [Distinct(found.loop, (found,)) for found in fields if found.loop]
+    if (loop := fields[0].loop) and all(found.loop is loop for found in fields):
+        return clause.say([Unique(loop, tuple(fields))])
     if len({found.loop for found in fields}) < len(fields):
         clause.hints += each
         return False
@@ -92,26 +136,58 @@ def in_order(clause: Clause) -> bool:
     word = next(word for word in clause.words if word.endswith(("creasing", "scending")))
     strict, loose = "<≤" if word.startswith(("inc", "asc", "nonde")) else ">≥"
     fields = [found for found in _sequence(clause) if found.loop and found.kind != "text"]
-    if len(fields) != 1 or (clause.after(1) == ["of"] and len(fields[0].loops[-1].body) > 1):
+    is_each = clause.linked and 1 < len(fields) == len({found.loop for found in fields})
+    if (len(fields) != 1 and not is_each) or (clause.after(1) == ["of"] and len(fields[0].loops[-1].body) > 1):
         return False
     # "Increasing" may or may not allow equal neighbours, so they are drawn only if a sample has some.
-    clause.hints += [] if word.startswith("non") else [Ordered(fields[0], strict)]
-    return clause.say([Ordered(fields[0], strict if "strictly" in clause.words else loose)])
+    clause.hints += [] if word.startswith("non") else [Ordered(found, strict) for found in fields]
+    return clause.say(Ordered(found, strict if "strictly" in clause.words else loose) for found in fields)
 
 
-def some_positive(clause: Clause, *_: object) -> bool:
-    fields = [found for found in clause.latest("int") if found.loop]
-    totals = [Expr("max", (Expr("all", text=found.ident),)) for found in fields]
-    return len(totals) == 1 and clause.say([Condition(Expr(">", (totals[0], ZERO)))])
+def _array(clause: Clause) -> Field | None:
+    """The one array of integers that a phrase can be about."""
+    named = [found for found in clause.fields() if found.loop]
+    arrays = named or [found for found in clause.latest("int", "real", "text") if found.loop]
+    return arrays[0] if len(arrays) == 1 and arrays[0].kind == "int" else None
+
+
+def some(clause: Clause, *values: object) -> bool:
+    """As in "at least one negative number" and "at least one of them is 1"."""
+    if not (array := _array(clause)):
+        return False
+    element, parity = array.value, Expr("mod", (array.value, number(2)))
+    traits = {"positive": (">", element), "than": (">", element), "negative": ("<", element)}
+    traits |= {"nonzero": ("≠", element), "not": ("≠", element), "even": ("=", parity), "odd": ("≠", parity)}
+    sign, subject = next((traits[word] for word in reversed(clause.words) if word in traits), ("=", element))
+    value = next((clause.binder.value(value) for value in values if isinstance(value, Expr)), ZERO)
+    return clause.say(filter(None, [for_some(Expr(sign, (subject, value)), clause.layout)]))
+
+
+def not_all_equal(clause: Clause, *values: object) -> bool:
+    if named := next((value for value in values if isinstance(value, list)), None):
+        things(clause, named)
+    if not (array := _array(clause)):
+        return False
+    every = (Expr("all", text=array.ident),)
+    return clause.say([Condition(Expr("<", (Expr("min", every), Expr("max", every))))])
 
 
 RULES: dict[str, Meaning] = {
-    "$distinct|no duplicates|no [@gap] (twice|more than once)": distinct,
+    "$distinct|(no|without) (duplicates|repetitions|repeats)|no [@gap] (twice|more than once)": distinct,
     "no two [@gap] (same|equal|identical|coincide) [@word]": distinct,
+    "[the] [@gap] [,] @tuple [,] $be $distinct": distinct_tuples,
+    "any two [@word] (differ|are $distinct)|cannot be two [@gap] (at|in) (one|the same) @word": distinct,
+    "two (distinct|different) @word @things": distinct_named,
+    "from [the] smallest to [the] largest": ascending,
+    "no pair (appears|occurs) (twice|more than once) as @tuple": distinct_tuples,
     "permutation* of (length|size) @value": permutation,
     "permutation* [of [the] [set|$numbers] (@whole|[from] @value (to|through) @value)]": permutation,
     "(obtained by (permuting|rearranging)|rearrangement of) @whole": permutation,
     "contain* each [of] [$numbers] @whole exactly once": permutation,
-    "[sorted|given|listed] [in] [strictly] $direction [order]": in_order,
-    "at least one [of] [@gap] $be (positive|nonzero|not zero|(greater|larger|more) than (zero|@zero))": some_positive,
+    "[each] [sorted|given|listed] [in] [the] [strictly] $direction [order]": in_order,
+    "at least one [of] [@gap] $be ($trait|not zero|$greater than @value|[equal to] @value)": some,
+    "at least one ($trait $numbers|[$numbers] [equal to] @value) [among (them|these)]": some,
+    "not [the case that] all [of] [the] [them|$numbers] [@things] are (equal|the same)|not all (equal|the same)": (
+        not_all_equal
+    ),
 }

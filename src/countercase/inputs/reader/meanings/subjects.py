@@ -7,7 +7,7 @@ from countercase.inputs.reader.clause import Clause, Meaning, Part, length
 from countercase.inputs.reader.expression import Expr, number, plus
 from countercase.inputs.reader.facts import Condition
 from countercase.inputs.reader.layout import Branch, Field
-from countercase.inputs.reader.vocabulary import POINTS, UNITS
+from countercase.inputs.reader.vocabulary import PLACES, POINTS, UNITS
 
 
 def things(clause: Clause, named: list[Expr]) -> bool:
@@ -54,7 +54,7 @@ def rows(clause: Clause) -> bool:
         return bool(loops)
     fields = loops[-1 if clause.sentence.section == "input" else 0].fields
     axes = [found for found in fields if found.label.text.lower() in ("x", "y", "z")]
-    chosen = axes if POINTS & set(clause.words) and 1 < len(axes) < 4 else fields[:2]
+    chosen = axes if (POINTS | PLACES) & set(clause.words) and 1 < len(axes) < 4 else fields[:2]
     return clause.about([Expr("tuple", tuple(map(pointer, chosen)))])
 
 
@@ -68,10 +68,21 @@ def length_of(clause: Clause, named: list[Expr] | None = None) -> bool:
     if named and things(clause, named):
         clause.make_text()
         if any(found.kind != "text" for found in clause.fields()):
-            return False
+            return _has_own_count(clause)
     elif named or clause.words[-1] in ("of", "the") or clause.after(1) == ["of"]:
         return False
     return clause.about(map(length, clause.texts()))
+
+
+def _has_own_count(clause: Clause) -> bool:
+    """As in "the length of A is N", of an array that the format gives N elements."""
+    stated = clause.sentence.amount(clause.end + 1) if clause.after(1) == ["is"] else None
+    if not stated or any(
+        not found.loop or found.loop.count != clause.binder.value(stated) for found in clause.fields()
+    ):
+        return False
+    clause.end += 2
+    return True
 
 
 def sum_of(clause: Clause, named: list[Expr] | None = None) -> bool:
@@ -117,7 +128,7 @@ def has_type(clause: Clause, *values: list[str] | None) -> bool:
 RULES: dict[str, Meaning] = {
     "[in|for] [a|the|each] [$queries] [of] [the] (type @types|@types (type|types|kind|format)) [$queries]": of_type,
     "at least one [of the] $queries [is|will be] [of|with|has] [the] (type @types|@types (type|kind))": has_type,
-    "at least one (type @types|@types type) $queries": has_type,
+    "[there (is|exists)] at least one (type @types|@types type) $queries": has_type,
     "@things": things,
     "$numbers": numbers,
     "$text": text,

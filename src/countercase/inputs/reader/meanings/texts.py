@@ -6,9 +6,10 @@ from countercase.inputs.reader.binding import pointer
 from countercase.inputs.reader.clause import Clause, Meaning, Part
 from countercase.inputs.reader.comparisons import PRINTABLE
 from countercase.inputs.reader.expression import ONE, ZERO, Expr, name, number
-from countercase.inputs.reader.facts import Alphabet, Condition, DistinctSymbols, Occurs, Options
+from countercase.inputs.reader.facts import Alphabet, Balanced, Condition, DistinctSymbols, Occurs, Options
 from countercase.inputs.reader.glossary import symbol_for
 from countercase.inputs.reader.symbols import Symbols
+from countercase.inputs.reader.vocabulary import UNITS
 
 
 def _part(clause: Clause) -> Part:
@@ -76,6 +77,11 @@ def starts(clause: Clause, symbols: Symbols) -> bool:
     return is_clear and clause.say(Alphabet(found, symbols.characters, part) for found in clause.texts())
 
 
+def does_not_start(clause: Clause, symbol: Symbols) -> bool:
+    others, is_last = PRINTABLE.replace(symbol.characters, ""), "end" in clause.words
+    return clause.say(Alphabet(found, others, "last" if is_last else "first") for found in clause.texts())
+
+
 def is_not(clause: Clause, symbol: Symbols) -> bool:
     if _part(clause) in ("first", "last"):
         others = PRINTABLE.replace(symbol.characters, "")
@@ -114,8 +120,10 @@ def occurs_each(clause: Clause, symbols: Symbols) -> bool:
 def described_cells(clause: Clause, count: Expr, *_: object) -> bool:
     """As in "at least one black square", where the story says which character is black."""
     least, most = _times(clause, count)
+    names_cells = any(word.startswith(("cell", "square")) for word in clause.words)
     for found in clause.declared("text"):
-        if symbol := symbol_for(clause.words, set("".join(found.seen)), clause.context.story):
+        symbol = symbol_for(clause.words, set("".join(found.seen)), clause.context.story)
+        if symbol and (names_cells or (found.loop and count == ONE and clause.words[-1] not in UNITS)):
             clause.say([Occurs(found, symbol, least, most)])
     return bool(clause.facts)
 
@@ -146,6 +154,17 @@ def described_cell(clause: Clause, places: list[Expr], *_: object) -> bool:
     return clause.compare(cells, "≠" if "not" in clause.words else "=", Expr("quoted", text=symbol))
 
 
+def character_at(clause: Clause, place: Expr, named: list[Expr], symbol: Symbols) -> bool:
+    cells = [text._replace(args=(*text.args, place)) for text in named if text.op == "name"]
+    return clause.compare(cells, "≠" if "not" in clause.words else "=", Expr("quoted", text=symbol.characters))
+
+
+def balanced(clause: Clause) -> bool:
+    texts = [found for found in clause.texts() if set("".join(found.seen)) == set("()")]
+    is_affirmed = not clause.explaining and clause.sentence.section != "story" and "not" not in clause.before(3)
+    return is_affirmed and clause.about(texts) and clause.say(map(Balanced, texts))
+
+
 def anagram(clause: Clause, letters: str) -> bool:
     symbols = "".join(dict.fromkeys(letters))
     for found in clause.texts():
@@ -165,15 +184,20 @@ RULES: dict[str, Meaning] = {
     "$be not [equal to] @symbol|not (equal|equals) [to] [$units] @symbol": is_not,
     "$made_of @symbols|(string|strings|word|words|sequence) of [only] @symbols|@class": alphabet,
     "($be|equals|being|each|either) [either|only] [equal to] [$one_of] @symbols": options,
+    "(of|over) @symbols": lambda clause, symbols: clause.before(2)[:1] == ["length"] and alphabet(clause, symbols),
     "@value (for|if|means) @gap [,] (and|or) @value (for|if|means|otherwise)": flags,
+    "not (start|begin) with [a] (zero|@zero)": no_leading_zeros,
+    "not (start|begin|end) with @symbol": does_not_start,
     "(start*|begin*|end*) with [at least one] @symbols": starts,
     "($not (have|contain)|no|without) [any] [extra|unnecessary] leading zero*": no_leading_zeros,
-    "not (start|begin) with [a] (zero|@zero)": no_leading_zeros,
     "[contain*|has|have] ($upper|$lower|exactly) @value [occurrence* of|$units] @symbol ['s]": occurs,
+    "@value occurrence* of @symbol": occurs,
+    "[the] @position character of @things $be [not] @symbol": character_at,
+    "(regular|correct|valid|balanced|proper) (bracket|parenthes*) (sequence*|string*|expression*)": balanced,
     "@symbol (occurs|appears) [in @things] ($upper|$lower|exactly) (once|@value times)": occurs,
     "contain* (all|each|both) [of] @symbols [at least once]": occurs_each,
-    "[each of] @symbols [each] (occur*|appear*) [in @things] (exactly|at least) once": occurs_each,
-    "($upper|$lower|exactly) @value (@word (cell*|square*)|(cell*|square*) [that|which] $be @gap)": described_cells,
+    "[each of] @symbols [each] (occur*|appear*|exist*) [in @things] (exactly|at least) once": occurs_each,
+    "($upper|$lower|exactly) @value (@word [cell*|square*]|(cell*|square*) [that|which] $be @gap)": described_cells,
     "[the] [cell*|square*] @places $be [not] [a|an] @word [cell*|square*]": described_cell,
     "$be [either|one of] @words": word_options,
     "[$made_of|$be|being] [one of] [the] first @value {$case} letters {of|the|$case|alphabet}": first_letters,
