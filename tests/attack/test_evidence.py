@@ -42,6 +42,12 @@ def test_a_skipped_sentence_makes_a_finding_suspect_and_is_quoted(hack):
     assert "n is lucky." in result.legal.reason
 
 
+def test_a_references_strange_answer_marks_an_input_as_breaking_a_skipped_promise(hack):
+    problem = problem_with(NUMBER, "5\n", "5\n", skipped=["An answer exists."])
+    reference = python("n = int(input()); print(-10**9 if n == 3 else n)")
+    assert hack(problem, WRONG_ON_7, ref=[reference]).input == b"7\n"
+
+
 def test_a_crash_needs_no_reference_and_names_its_line(hack):
     result = hack(PROBLEM, CRASH_ON_7)
     assert (result.status, result.verdict, result.input) == ("broken", "RE", b"7\n")

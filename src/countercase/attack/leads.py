@@ -37,7 +37,7 @@ class Leads:
         unjudged = [one for one in passed if not one.compared]
         cases = [one.case for one in unjudged]
         looks: list[tuple[Observer, list[Case]]] = [
-            (self.misformatted, [one.case for one in unjudged if self._format.fault(one.run)][:1])
+            (self.misformatted, [one.case for one in unjudged if self._format.fault(one.run.output)][:1])
         ]
         if self._checked_build_ready:
             # A checked run costs as much as ten, and matters most where nothing else can judge.
@@ -95,7 +95,9 @@ class Leads:
 
     def misformatted(self, cases: Sequence[Case], deadline: float | None) -> list[Observation]:
         return [
-            _suspected(case, run, fault, "format") if (fault := self._format.fault(run)) else Observation(case, run)
+            _suspected(case, run, fault, "format")
+            if not run.failure and (fault := self._format.fault(run.output))
+            else Observation(case, run)
             for case, run in zip(cases, self._runs(cases, deadline), strict=False)
         ]
 

@@ -135,7 +135,9 @@ class Matrix:
             if self.arena.legality([case.data])[0].strength == "refuted":
                 return
             self.examples[split] = case
-            self.unlikely[split] = {split[i] for i, run in runs.items() if self._format.is_unlikely(run, case.data)}
+            self.unlikely[split] = {
+                split[i] for i, run in runs.items() if self._format.is_unlikely(run.output, case.data)
+            }
         self.splits[split] += 1
 
     def _note_stalls(self, case: Case, runs: dict[int, Run], quickest: float) -> None:

@@ -3,8 +3,7 @@
 import re
 from functools import cached_property
 
-from countercase.judging.results import Run
-from countercase.problem.model import Problem, read_data
+from countercase.problem.model import Data, Problem, read_data
 
 _INTEGER = re.compile(rb"-?\d+")
 _NUMBER = re.compile(rb"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
@@ -16,10 +15,13 @@ class OutputFormat:
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
 
-    def is_unlikely(self, run: Run, input: bytes) -> bool:
-        """A fault, or a negative answer where nothing hints at one. Enough to tip a vote, but not to report."""
-        negative = isinstance(run.output, bytes) and run.output.startswith(b"-") and b"-" not in input
-        return (negative and not self._may_be_negative) or self.fault(run) is not None
+    def is_unlikely(self, output: Data, input: bytes) -> bool:
+        """A fault, or an empty or negative answer where nothing hints at one. Enough for a doubt, not a report."""
+        if not isinstance(output, bytes):
+            return False
+        empty = not output.strip() and bool(self._sample_tokens) and all(self._sample_tokens)
+        negative = output.startswith(b"-") and b"-" not in input and not self._may_be_negative
+        return empty or negative or self.fault(output) is not None
 
     @cached_property
     def _may_be_negative(self) -> bool:
@@ -32,11 +34,11 @@ class OutputFormat:
         plain = not (problem.interactor or problem.function)
         return [read_data(test.answer).split() for test in problem.samples if test.answer is not None and plain]
 
-    def fault(self, run: Run) -> str | None:
+    def fault(self, output: Data) -> str | None:
         """Output unlike anything that the samples show or the statement names."""
-        if run.failure or not isinstance(run.output, bytes) or not self._sample_tokens or not all(self._sample_tokens):
+        if not isinstance(output, bytes) or not self._sample_tokens or not all(self._sample_tokens):
             return None
-        tokens, statement = run.output[:2000].split()[:50], self._problem.statement
+        tokens, statement = output[:2000].split()[:50], self._problem.statement
         if not tokens:
             may_be_empty = _MAY_BE_EMPTY.search(statement.sections.get("output", "each"))
             return None if may_be_empty else "it prints nothing, and the statement asks for an answer"

@@ -12,12 +12,10 @@ from countercase.attack.evidence import SHRINK_SECONDS, as_case, compile_error, 
 from countercase.attack.explorer import Explorer, batch_size_for
 from countercase.attack.leads import Leads
 from countercase.attack.outcome import Outcome
-from countercase.attack.trial import Trial
+from countercase.attack.trial import Trial, can_be_enlarged
 from countercase.inputs.engine.styles import LARGEST
 from countercase.problem.model import Program, Verdict, read_data
 from countercase.progress import Progress, silent
-
-_ENLARGED_FROM_BYTES = 500
 
 
 def attack(
@@ -107,7 +105,7 @@ class _Search:
         began, making = time.monotonic(), case.making
         self._progress(f"Timing a slow run on {len(case.data):,} bytes")
         larger = []
-        if making and len(case.data) > _ENLARGED_FROM_BYTES and making.recipe.size < LARGEST:
+        if making and can_be_enlarged(case):
             larger = made_cases(making.spec, [replace(making.recipe, size=LARGEST)], making.hints, began + self._budget)
         for chosen in [*(one for one in larger if self._may_be_legal(one)), case]:
             observation = self._trial.settle(chosen)

@@ -8,6 +8,8 @@ from countercase.attack.arena import Arena
 from countercase.attack.case import Case, Observation
 from countercase.attack.oracle import NO_ANSWER, Answer
 from countercase.attack.outcome import Leg
+from countercase.attack.output_format import OutputFormat
+from countercase.inputs.engine.styles import LARGEST
 from countercase.judging.results import Ruling, Run
 from countercase.judging.tools import ToolFault, last_line, uncaught_exception
 from countercase.problem.model import Data, Limits, Program, Verdict
@@ -19,6 +21,7 @@ _MARGIN_OVER_A_DEFAULT = 5.0
 _QUICK_SECONDS = 0.25
 _LARGE_SECONDS = 1.0
 _LARGE_BYTES = 2000
+_ENLARGED_FROM_BYTES = 500
 _NO_SOLUTION = re.compile(rb"\s*(?:-1|no|impossible|no solution|none|:\()\s*", re.IGNORECASE)
 
 
@@ -29,6 +32,7 @@ class Trial:
         """When `searching`, an input on which the checker fails is passed over and counted in `unjudged`."""
         self.arena, self.candidate, self._searching = arena, candidate, searching
         self.unjudged = 0
+        self._format = OutputFormat(arena.problem)
         self._judge = arena.lenient_judge
         self._slowest = 0.0
         self._oracle_gives_up_at = float("inf")
@@ -39,7 +43,10 @@ class Trial:
         """A prefix of the cases: it ends at the deadline or at a failed run. A TLE here is only a lead for `settle`."""
         inputs = [case.data for case in cases]
         floor = patience_for(inputs, patient)
-        limits = self._limits(min(self.arena.problem.limits.time, max(floor, 2 * self._slowest)))
+        # A mid-size input that is slow at all is better made again at full size than waited for.
+        enlargeable = all(map(can_be_enlarged, cases))
+        wait = max(_QUICK_SECONDS if enlargeable else floor, 2 * self._slowest)
+        limits = self._limits(min(self.arena.problem.limits.time, wait))
         runs = self._judge.run_many(self.candidate, inputs, limits=limits, deadline=deadline, until_failure=True)
         slowest = max((run.time for run in runs if not run.failure), default=0.0)
         if floor == _QUICK_SECONDS:
@@ -58,8 +65,7 @@ class Trial:
         if run.failure == Verdict.TLE:
             reason = f"it was still running after {limits.time * margin:g} s, and the limit is {limits.time:g} s"
             return Observation(case, run, answer, Verdict.TLE, Leg("proven", reason))
-        if len(case.data) <= _LARGE_BYTES:
-            self._slowest = max(self._slowest, run.time)
+        self._slowest = max(self._slowest, run.time if len(case.data) <= _LARGE_BYTES else min(run.time, 0.5))
         if answer.output is None:
             [answer] = self.arena.oracle.answers([case.data], max(_LARGE_SECONDS, 3 * run.time))
         [observation] = self._observations([case], [run], [answer])
@@ -109,8 +115,14 @@ class Trial:
         if run.failure:
             kind = uncaught_exception(run) or run.detail if run.failure == Verdict.RE else ""
             return Observation(case, run, answer, run.failure, self._failure_leg(run, answer), kind)
-        wrong = self._answer_leg(ruling, answer)
+        wrong = None if self._looks_illegal(case, answer) else self._answer_leg(ruling, answer)
         return Observation(case, run, answer, Verdict.WA if wrong else Verdict.AC, wrong, compared=compared)
+
+    def _looks_illegal(self, case: Case, answer: Answer) -> bool:
+        """Where nothing can vouch for an input, a reference's strange answer says that it breaks a skipped promise."""
+        if self.arena.can_prove_legal or answer.output is None or self.arena.oracle.test_with(case.data):
+            return False
+        return self._format.is_unlikely(answer.output, case.data)
 
     def _failure_leg(self, run: Run, answer: Answer) -> Leg:
         problem = self.arena.problem
@@ -135,6 +147,10 @@ class Trial:
                 return Leg("weak", f"{reason}, but many answers may be right", "give a --checker")
             return None
         return Leg("proven", reason) if answer.trusted else Leg("weak", reason, "give a correct program with --ref")
+
+
+def can_be_enlarged(case: Case) -> bool:
+    return case.making is not None and case.making.recipe.size < LARGEST and len(case.data) > _ENLARGED_FROM_BYTES
 
 
 def patience_for(inputs: Sequence[bytes], patient: bool) -> float:

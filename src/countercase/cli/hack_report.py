@@ -60,18 +60,22 @@ def _reproduction(result: "HackResult") -> str:
 
 
 def render_package(console: "Console", result: "PackageHackResult") -> None:
-    from rich.table import Table
+    from rich.table import Column, Table
     from rich.text import Text
 
-    table = Table("Submission", "Promised", "Official tests", "Hack", "Input", box=None)
+    table = Table(Column("Submission", overflow="fold"), "Promised", "Tests", "Hack", "Input", box=None)
     for one in result.submissions:
         hacked = one.result
-        status = Text(f"skipped: {one.skipped}") if not hacked else Text(hacked.status, _COLOURS[hacked.status])
+        status = Text("skipped") if not hacked else Text(hacked.status, _COLOURS[hacked.status])
         if hacked and hacked.status != "survived":
             status.append(f" ({hacked.verdict})")
         shown = excerpt(hacked.input, 2)[:60] if hacked and hacked.input else ""
         table.add_row(
-            Text(printable(one.name)), "/".join(sorted(one.promised)), one.official or "", status, Text(shown)
+            Text(printable(one.name.removeprefix("submissions/"))),
+            "/".join(sorted(one.promised)),
+            one.official or "",
+            status,
+            Text(shown),
         )
     console.print(table)
     missed = [one.result for one in result.submissions if one.missed and one.result]
@@ -80,5 +84,6 @@ def render_package(console: "Console", result: "PackageHackResult") -> None:
         console.print(printable(f"\n{hacked.candidate}: {hacked.diagnosis}"), soft_wrap=True)
         print_block(console, "Input", hacked.input or b"")
         print_notes(console, [f"Saved as {hacked.saved}"] if hacked.saved else [])
-    own_notes = [note for one in result.submissions if one.result for note in one.result.notes]
+    own_notes = [one.skipped for one in result.submissions if one.skipped]
+    own_notes += [note for one in result.submissions if one.result for note in one.result.notes]
     print_notes(console, dict.fromkeys([*result.notes, *own_notes]))

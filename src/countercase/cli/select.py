@@ -49,14 +49,14 @@ def command(
 
 
 def _render(console: "Console", result: "SelectResult") -> None:
-    from rich.table import Table
+    from rich.table import Column, Table
     from rich.text import Text
 
     from countercase.cli.blocks import print_block, print_notes
 
     console.print(printable(f"Winner: {result.winner}"), style="bold green")
     console.print(result.basis, end="\n\n", soft_wrap=True)
-    table = Table("Rank", "Program", "Group", "Evidence", box=None)
+    table = Table("Rank", Column("Program", overflow="fold"), "Group", "Evidence", box=None)
     for place, entry in enumerate(result.ranking, 1):
         group = (
             ""
@@ -68,6 +68,9 @@ def _render(console: "Console", result: "SelectResult") -> None:
     for difference in result.differences:
         console.print()
         print_block(console, printable(f"The winner and {difference.rival} part on"), difference.input)
+        if not difference.winner_output and difference.rival_failure:
+            console.print(f"The rival gets {difference.rival_failure}.")
+            continue
         print_block(console, "The winner prints", difference.winner_output)
         failure = f" ({difference.rival_failure})" if difference.rival_failure else ""
         print_block(console, f"The rival prints{failure}", difference.rival_output)

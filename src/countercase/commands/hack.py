@@ -209,7 +209,7 @@ def _notes(arena: Arena, outcome: Outcome, start: Sequence[bytes], with_model: b
     if not arena.problem.statement.text and not arena.can_prove_legal:
         notes.append(f"The problem has no statement: {HOW_TO_SAVE}.")
     elif arena.spec_origin in ("samples", "none") and not (arena.generator or with_model):
-        notes.append("The input format could not be read from the statement, so the inputs only vary the samples.")
+        notes.append("The input format could not be read, or a sample does not fit it. Inputs only vary the samples.")
     if start and len(outcome.tried) > 1:
         notes.append("The given input showed no failure, so the search went on.")
     defaults = {"time": f"{limits.time:g} s (--time-limit)", "memory": f"{limits.memory} MB (--memory-limit)"}

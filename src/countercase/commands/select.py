@@ -27,6 +27,7 @@ _BASES = {
     "agreement": "Agreement is all that this rests on: a fault that most of the pool shares would go unseen.",
     "elimination": "Every rival is proven wrong. That does not prove the winner correct.",
     "nothing": "Every program is proven wrong; the winner is only the least bad.",
+    "untried": "No input beyond the samples was run on all of them, so the samples are all that this rests on.",
     "votes": "The model's verdicts are all that this rests on.",
     "majority": "A baseline: the largest group that agrees.",
     "samples": "A baseline: a random program among those that pass the most samples.",
@@ -198,6 +199,8 @@ def _basis(ranked: Ranking) -> str:
         return "nothing"
     if standing == 1 and ranked.matrix.disproofs:
         return "elimination"
+    if not ranked.matrix.inputs:
+        return "untried"
     return "oracle" if ranked.matrix.compared else "agreement"
 
 

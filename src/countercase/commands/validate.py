@@ -1,5 +1,6 @@
 """`validate`: whether inputs are legal."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Unpack
@@ -24,7 +25,7 @@ class ValidateResult:
 
 def validate(
     problem: ProblemLike,
-    inputs: Sequence[bytes | PathLike],
+    inputs: bytes | PathLike | Sequence[bytes | PathLike],
     *,
     spec: PathLike | None = None,
     validator: ProgramLike | None = None,
@@ -33,7 +34,8 @@ def validate(
     """Check inputs, given as bytes or as paths, with the problem's validator or else its spec."""
     with open_workspace(problem, options) as workspace:
         arena, notes = open_arena(workspace, spec=spec, validator=validator)
-        data = [input if isinstance(input, bytes) else load_input(input) for input in inputs]
+        given = [inputs] if isinstance(inputs, bytes | str | os.PathLike) else inputs
+        data = [input if isinstance(input, bytes) else load_input(input) for input in given]
         skipped: tuple[str, ...]
         if arena.problem.validators:
             reasons, skipped = arena.judge.validate(data), ()

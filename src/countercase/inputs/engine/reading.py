@@ -2,6 +2,7 @@
 
 import json
 import re
+import string
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -32,6 +33,11 @@ _WORD = re.compile(r"\S*")
 @lru_cache(maxsize=64)
 def _run_of(alphabet: str) -> re.Pattern[str]:
     return re.compile(f"[{re.escape(alphabet)}]*")
+
+
+def _letters_like(text: str) -> str:
+    kin = [kind for kind in (string.digits, string.ascii_lowercase, string.ascii_uppercase) if set(kind) & set(text)]
+    return "".join(sorted(set(text).union(*kin)))
 
 
 class Reading(Api):
@@ -115,7 +121,7 @@ class Reading(Api):
         if not re.fullmatch(regex, text):
             raise Rejected(f"{name} is {brief(text)}, which does not match {regex}")
         check_integer(f"the length of {name}", len(text), lo, hi)
-        self.draft.append(Slot("string", name, text, alphabet="".join(sorted(set(text)))))
+        self.draft.append(Slot("string", name, text, alphabet=_letters_like(text)))
         return str(text)
 
     def parents(self, name: str, n: int, *, first: int = 1, ordered: bool = True, sep: str = " ") -> list[int]:
