@@ -19,11 +19,8 @@ _COLOURS = {"broken": "red", "suspect": "yellow", "survived": "green"}
 def render(console: "Console", result: "HackResult") -> None:
     verdict = "" if result.status == "survived" else f" ({result.verdict})"
     console.print(f"{result.status.upper()}{verdict}", style=f"bold {_COLOURS[result.status]}", end="")
-    console.print(
-        printable(
-            f"  {result.candidate}, after {result.runs:,} input{'s' * (result.runs != 1)} in {result.seconds:.1f} s\n"
-        )
-    )
+    effort = f"{result.runs:,} input{'s' * (result.runs != 1)} in {result.seconds:.1f} s"
+    console.print(printable(f"  {result.candidate}, after {effort}\n"), soft_wrap=True)
     if result.input is not None:
         print_block(console, "Input", result.input)
         if result.expected is not None:
