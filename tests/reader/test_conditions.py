@@ -109,6 +109,22 @@ def test_a_conditional_letter_is_drawn_without_rejection():
     check(spec_of(statement, "2\n1 b\n2 z"), ["1\n3 z"], ["1\n3 b"])
 
 
+def test_a_large_distinct_matrix_is_drawn():
+    block = "N\nA_{1,1} \\ldots A_{1,N}\n\\vdots\nA_{N,1} \\ldots A_{N,N}"
+    statement = drawn(block, "1 \\le N \\le 60", "1 \\le A_{i,j} \\le N^2", "A_{i,j} are distinct.")
+    [text] = spec_of(statement, "2\n1 2\n3 4").sample(1, size="max")
+    assert sorted(map(int, text.split()[1:])) == list(range(1, 3601))
+
+
+def test_columns_are_drawn_apart_when_it_is_unclear_which_must_be():
+    rows = "The first line contains n (2 ≤ n ≤ 9). Each of the next n lines contains p and q (1 ≤ p, q ≤ 9)."
+    spec = spec_of(prose(f"{rows} All prices are distinct, and so are all ranks."), "2\n1 2\n2 1")
+    assert not spec.complete
+    assert accepts(spec, "2\n1 1\n1 1")
+    for count, *values in map(bytes.split, spec.sample(10)):
+        assert len(set(values[::2])) == len(set(values[1::2])) == int(count)
+
+
 def test_data_sets_run_until_their_sentinel():
     spec = spec_of(prose(f"{ARRAY} The input ends with a line that holds a single 0."), "2\n1 2\n3\n1 2 3\n0")
     assert accepts(spec, "2\n5 5\n2\n1 1\n2\n0 0\n0")
@@ -124,6 +140,8 @@ def test_data_sets_run_until_their_sentinel():
         ("{}\n\n## Input\n\n" + EDGES, "No three towers stand in a row."),
         ("## Input\n\n" + ARRAY + "\n\n## Output\n\n{}", "You may assume that a solution can be found."),
         ("## Input\n\n" + ARRAY + "\n\n## Note\n\n{}", "It is guaranteed that the robot stops."),
+        ("{}\n\n## Input\n\n" + EDGES, "If u beats v and v beats w, then u also beats w."),
+        ("## Input\n\n" + ARRAY + " {}", "The first card is marked with 1."),
         ("## Input\n\n" + ARRAY + " {}", "The signs of the numbers alternate."),
         ("## Input\n\n" + ARRAY + " {}", "Their product is the cube of some integer z."),
     ],

@@ -30,7 +30,7 @@ _LEADS_TO_RELATION = ("if", "when", "whenever", "then", "either", "⇒")
 _WISHES = frozenset(("need", "needs", "should", "task", "must", "how"))
 _PROOFS = word_set("show shown prove proved")
 _CONDITIONS = word_set("most least distinct sorted increasing decreasing convex regular correct")
-_OF_THE_TASK = word_set("answer answers solution solutions input inputs test tests data exist exists possible")
+_OF_THE_TASK = word_set("answer answers result solution solutions input inputs test tests data exist exists possible")
 _IMPERSONAL = word_set("guaranteed possible known")
 _OPENS_RANGE = word_set("between from not at no in")
 _PRONOUNS = ("it", "they", "them", "its", "their")
@@ -286,7 +286,13 @@ class _Accountant:
             and bool(re.search(r"(^|, and )no (two|three) ", sentence.text, re.IGNORECASE))
         )
         is_unique = bool(re.search(r"there (is|was|exists) exactly one .{1,60} satisf", sentence.text))
-        return is_unique or (not self.has_constraints and (presents or forbids))
+        return is_unique or (not self.has_constraints and (presents or forbids or self.is_transitive(sentence)))
+
+    def is_transitive(self, sentence: Sentence) -> bool:
+        """As in "if a knows b and b knows c, then a also knows c", where the input lists such pairs."""
+        letters = {piece.formula for piece in sentence.pieces if piece.formula and piece.formula.op == "name"}
+        listed = [letter for letter in letters if any(found.loop for found in self.binder.find(letter))]
+        return {"if", "and", "then", "also"} <= set(sentence.words) and len(letters) == 3 and len(listed) > 1
 
 
 def _holds_of_what_may_be(fact: Fact, clause: Clause) -> bool:

@@ -17,7 +17,7 @@ _SECTIONS = ("story", "input", "constraints", "output", "notes")
 _STORY_CUES = re.compile(
     r"guarant|assume|given|distinct|different|permutation|consist|[≤<]|letters|even|odd|prime|divisible"
     r"|tree|graph|connected|loops|itself|(at most|exactly) one|reach"
-    r"|no (two|three)|nobody|more than one|selves|self|unique|from (any|every|each)",
+    r"|then.{1,60}also|no (two|three)|nobody|more than one|selves|self|unique|from (any|every|each)",
     re.IGNORECASE,
 )
 _SUBTASK = re.compile(r"(scoring|worth) (?!100)\d+ points|\d+ ?% of (the )?(tests|points)")

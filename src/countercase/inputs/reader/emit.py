@@ -4,7 +4,7 @@ import re
 
 from countercase.inputs.reader.arrays import ArrayWriter
 from countercase.inputs.reader.code import ORDERS, call, function, identifiers, indent, requirement, without_strings
-from countercase.inputs.reader.expression import ZERO, minus, plus
+from countercase.inputs.reader.expression import ZERO, Expr, minus, plus
 from countercase.inputs.reader.facts import Distinct, Options, Ordered, Shape
 from countercase.inputs.reader.layout import Field, Loop, Node, Switch
 from countercase.inputs.reader.plan import Plan
@@ -25,6 +25,7 @@ def is_balanced(text):
     return min(depths) == depths[-1] == 0"""
 _HELPERS = {"is_prime": _IS_PRIME, "is_balanced": _IS_BALANCED}
 _LONGEST_SENTENCE = 300
+_MOST_CELLS_ONE_BY_ONE = 400
 
 
 def write_spec(plan: Plan, skipped: list[str], cautious: Plan | None = None) -> str:
@@ -115,6 +116,7 @@ class _Writer:
         is_array = len(loop.body) == len(loop.fields) == 1 and not loop.cases and not self.additions(loop)
         array = ArrayWriter(self.values, loop, count).write(later) if is_array else None
         lines = [f"{loop.fields[0].ident} = {array}"] if array else self.rows(loop, count)
+        lines = self.with_stripes(loop, lines)
         lines = self.json_list(loop.size, lines) if loop.size else lines
         sets = [found.ident for found in loop.columns if found in self.plan.uses["members"]]
         return [*lines, *(f"{ident}_set = set({ident})" for ident in sets), *map(requirement, later)]
@@ -125,6 +127,30 @@ class _Writer:
         stop = [f'if s.more("lines", 1 if {loop.ident} else 2, s.guess(9, 10**7)) == 1:', *indent(["break"])]
         rounds = [f"for {loop.ident} in range({most}):", *indent([*stop, *self.body(loop.body), "s.newline()"])]
         return [*self.memories(loop), *rounds, *(call("literal", quote(token)) for token in loop.sentinel.split())]
+
+    def with_stripes(self, loop: Loop, lines: list[str]) -> list[str]:
+        """Finding an unused value for each cell is slow, so each row of a large matrix draws from its own remainder."""
+        whole = [unique.loop for unique in self.plan.unique if list(unique.fields) == loop.body and unique.loop != loop]
+        if not whole or not whole[0].count or not loop.count or loop.size or loop.fields[0].kind != "int":
+            return lines
+        cell, limits = loop.fields[0], self.values.limits(loop.fields[0])
+        parts = [part for expr in (*limits, loop.count) for part in expr.walk()]
+        varies = any(
+            part.op == "index" or any(used.loop for used in self.plan.layout.fields_in(part)) for part in parts
+        )
+        if varies or self.values.filters(cell)[1:] or self.values.step(cell) or self.plan.is_kept(cell):
+            return lines
+        low, cells = python(plus(limits[0], whole[0].counter)), python(Expr("×", (whole[0].count, loop.count)))
+        stripe = call(
+            "ints",
+            quote(cell.ident),
+            python(loop.count),
+            low,
+            python(limits[1]),
+            step=python(whole[0].count),
+            distinct=True,
+        )
+        return [f"if s.guess({cells} > {_MOST_CELLS_ONE_BY_ONE}, False):", *indent([stripe]), "else:", *indent(lines)]
 
     def json_list(self, size: Field, lines: list[str]) -> list[str]:
         """Puts the lines that read the items between brackets."""

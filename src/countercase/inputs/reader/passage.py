@@ -1,5 +1,6 @@
 """A stretch of a sentence that is understood, or not, as a whole; and the relations in it."""
 
+import re
 from functools import partial, reduce
 
 from countercase.inputs.reader.clause import Clause
@@ -17,6 +18,7 @@ from countercase.inputs.reader.vocabulary import (
 
 _LIMITING = frozenset(("no", "not", "never", "only", "most", "least", "up", "but", "exactly", "if", "except", "assume"))
 """Without one of these, a constraint that says "may" only permits."""
+_FIXES_AN_END = r"^The (first|last) (?!line|test)\w+ is [a-z ]{0,20}\d+\.$"
 _OFF_DIAGONAL = Expr("chain", (Expr("list", (name("i"),)), Expr("list", (name("j"),))), "≠")
 
 
@@ -168,6 +170,7 @@ class Passage:
         ]
         if not self.facts and not self.clause.is_declaring:
             telling += [word for word, explaining in self.leftovers if word in GENERALISING and not explaining]
+            telling += re.findall(_FIXES_AN_END, self.clause.sentence.text)
         telling = [word for word in telling if not (self.facts and word in ("always", "must"))]
         is_permission = bool(PERMISSIVE & set(self.clause.sentence.words)) and not {"no", "never", "not"} & set(telling)
         return not telling or is_permission

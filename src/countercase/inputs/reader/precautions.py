@@ -8,7 +8,7 @@ from collections import Counter
 from itertools import islice
 
 from countercase.inputs.reader.expression import ONE, Expr, plus
-from countercase.inputs.reader.facts import Claim, Condition, Fact, Occurs, Options, Shape
+from countercase.inputs.reader.facts import Claim, Condition, Distinct, Fact, Occurs, Options, Shape
 from countercase.inputs.reader.graphs import ends
 from countercase.inputs.reader.layout import Layout
 from countercase.inputs.reader.sentences import ORDINALS
@@ -31,6 +31,7 @@ def with_precautions(claims: list[Claim], layout: Layout, skipped: list[str]) ->
         *_forest(layout, text),
         *_covering(claims, layout, text),
         *_landmarks(layout, text),
+        *_columns_apart(layout, text),
     ]
     possible = [claim for claim in claims if not _demands(claim.fact, risky)]
     return [*possible, *(Claim(fact, "", hint=True) for fact in facts)] if facts else None
@@ -78,3 +79,15 @@ def _landmarks(layout: Layout, text: str) -> list[Fact]:
             once = [symbol for symbol in grids[0] if all(grid[symbol] == 1 for grid in grids)]
             facts += [Occurs(found, symbol, ONE, ONE) for symbol in once if symbol not in ".#"]
     return facts
+
+
+def _columns_apart(layout: Layout, text: str) -> list[Fact]:
+    """Where it is unclear which values differ, those do that never repeat in a sample."""
+    columns: list[Distinct] = []
+    for loop in layout.loops if re.search(r"\b(are|is) (all |pairwise )*(distinct|different|unique)\b", text) else ():
+        for found in loop.fields if not loop.cases and max(loop.rounds, default=0) > 1 else ():
+            values = iter(found.seen)
+            if all(len(set(islice(values, count))) == count for count in loop.rounds):
+                columns.append(Distinct(loop, (found,)))
+    names = [column for column in columns if column.fields[0].kind == "text"]
+    return [*(names or columns)]

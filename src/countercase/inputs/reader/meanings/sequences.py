@@ -18,7 +18,9 @@ _MOST_PAIRWISE = 30
 def _sequence(clause: Clause) -> list[Field]:
     """The fields that a phrase is about, even from within the explanation of an array."""
     latest = clause.latest("int", "real", "text") if clause.sentence.section == "input" else []
-    return clause.fields() or [found for found in latest if found.loop and len(latest) == 1]
+    # A later sentence about rows of several values could mean any of them.
+    clear = [found for found in latest if found.loop and (clause.is_declaring or len(found.loop.body) == 1)]
+    return clause.fields() or (clear if len(latest) == 1 else [])
 
 
 def distinct(clause: Clause, *_: object) -> bool:
@@ -71,6 +73,14 @@ def distinct_named(clause: Clause, _: None, named: list[Expr]) -> bool:
 def ascending(clause: Clause) -> bool:
     fields = [found for found in _sequence(clause) if found.loop and found.kind != "text"]
     return len(fields) == 1 and clause.say([Ordered(fields[0], "≤")])
+
+
+def left_to_right(clause: Clause) -> bool:
+    """Positions that are listed so are sorted. Heights are not."""
+    fields = [found for found in _sequence(clause) if found.loop and found.kind != "text"]
+    if {"positions", "coordinates"} & set(clause.sentence.words) and len(fields) == 1:
+        clause.hints.append(Ordered(fields[0], "<"))
+    return False
 
 
 def _is_whole_matrix(clause: Clause, found: Field) -> bool:
@@ -179,6 +189,7 @@ RULES: dict[str, Meaning] = {
     "any two [@word] (differ|are $distinct)|cannot be two [@gap] (at|in) (one|the same) @word": distinct,
     "two (distinct|different) @word @things": distinct_named,
     "from [the] smallest to [the] largest": ascending,
+    "from left to right": left_to_right,
     "no pair (appears|occurs) (twice|more than once) as @tuple": distinct_tuples,
     "permutation* of (length|size) @value": permutation,
     "permutation* [of [the] [set|$numbers] (@whole|[from] @value (to|through) @value)]": permutation,
@@ -187,6 +198,7 @@ RULES: dict[str, Meaning] = {
     "[each] [sorted|given|listed] [in] [the] [strictly] $direction [order]": in_order,
     "at least one [of] [@gap] $be ($trait|not zero|$greater than @value|[equal to] @value)": some,
     "at least one ($trait $numbers|[$numbers] [equal to] @value) [among (them|these)]": some,
+    "at least two (distinct|different) $numbers": not_all_equal,
     "not [the case that] all [of] [the] [them|$numbers] [@things] are (equal|the same)|not all (equal|the same)": (
         not_all_equal
     ),

@@ -126,7 +126,7 @@ def has_type(clause: Clause, *values: list[str] | None) -> bool:
 
 
 RULES: dict[str, Meaning] = {
-    "[in|for] [a|the|each] [$queries] [of] [the] (type @types|@types (type|types|kind|format)) [$queries]": of_type,
+    "[in|for] [a|the|each] [$queries] [of] [the] (type @types|@types (type*|kind|format)) [[of] $queries]": of_type,
     "at least one [of the] $queries [is|will be] [of|with|has] [the] (type @types|@types (type|kind))": has_type,
     "[there (is|exists)] at least one (type @types|@types type) $queries": has_type,
     "@things": things,
