@@ -46,6 +46,11 @@ CASES = {
         ["2\n1 2\n3 4"],
         ["2\n1 2\n3 1"],
     ),
+    "powers as Python writes them": (
+        prose("The only line contains n (1 <= n <= 2*10**5)."),
+        ["7", "200000"],
+        ["200001"],
+    ),
     "balanced brackets": (
         prose("The only line contains a regular bracket sequence s (2 ≤ |s| ≤ 40)."),
         ["(())()", "(" * 20 + ")" * 20],
@@ -123,6 +128,13 @@ def test_columns_are_drawn_apart_when_it_is_unclear_which_must_be():
     assert accepts(spec, "2\n1 1\n1 1")
     for count, *values in map(bytes.split, spec.sample(10)):
         assert len(set(values[::2])) == len(set(values[1::2])) == int(count)
+
+
+def test_signed_words_keep_their_shape():
+    section = "The first line contains n (1 ≤ n ≤ 9). The second line contains n words of at most 9 characters."
+    spec = spec_of(prose(section), "3\n+ham -egg +leek")
+    words = [word for text in spec.sample(5) for word in text.split()[1:]]
+    assert all(word[:1] in b"+-" and word[1:].isalpha() for word in words)
 
 
 def test_data_sets_run_until_their_sentinel():

@@ -85,7 +85,7 @@ def normalise(text: str) -> str:
     text = re.sub(r"(?<!`)`((?:(?!' )[^`\n]){1,60})`(?!`)", r"“\1”", text)
     for spelling, plain in _SPELLINGS.items():
         text = text.replace(spelling, plain)
-    text = _without_commands(text)
+    text = re.sub(r"(?<=\d) ?\*\* ?(?=\d)", "^", _without_commands(text))
     text = re.sub(r"(\$+)([^$\n]*)\$+|\\\((.{1,400}?)\\\)", _mathematics, text)
     text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda found: "^{" + found[0].translate(_RAISED) + "}", text)
     text = re.sub("[₀-₉ᵢⱼₖₘₙ]+", lambda found: "_{" + found[0].translate(_LOWERED) + "}", text)

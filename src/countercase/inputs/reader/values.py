@@ -178,7 +178,7 @@ class ValueWriter:
             shape = quote(pattern.regex)
             if not pattern.is_stated:
                 self.ledger.notes.append(f"The shape of {found.ident} is taken from the samples.")
-                shape = f's.guess({shape}, ".*")'
+                shape = f"s.guess({shape}, {quote('.*' if found.whole_line else '[!-~]+')})"
             return [call("pattern", label, shape, "1", "100" if pattern.is_stated else "s.guess(100, 10**7)")]
         low, high = map(python, self.limits(found))
         remainders = [
