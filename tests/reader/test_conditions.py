@@ -46,11 +46,12 @@ CASES = {
         ["2\n1 2\n3 4"],
         ["2\n1 2\n3 1"],
     ),
-    "powers as Python writes them": (
+    "a power with stars": (
         prose("The only line contains n (1 <= n <= 2*10**5)."),
         ["7", "200000"],
         ["200001"],
     ),
+    "a clockwise order of plain values": (prose(f"{ARRAY} The seats are listed clockwise."), ["2\n1 2"], ["1\n1"]),
     "balanced brackets": (
         prose("The only line contains a regular bracket sequence s (2 ≤ |s| ≤ 40)."),
         ["(())()", "(" * 20 + ")" * 20],

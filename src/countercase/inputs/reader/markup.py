@@ -92,7 +92,7 @@ def normalise(text: str) -> str:
     text = re.sub(r" +|(?<=\w)~(?=[\w(])", " ", text).replace("{}", "")
     text = re.sub(r"\.{3,}|(?<!or )(?<!and )(?<!is )(?<!“)\.\.(?= ?[,<≤+]| ?\w[_})])", "…", text)
     text = re.sub(r"(?<![\w.^{_])\d{1,3}(?:(?:, ?(?=000)|[ ,])\d{3})+(?!\d)", _grouped_digits, text)
-    text = re.sub(r"(?<=\d) ?\(=[^()]*\)|(?<=”)s\b", "", text)
+    text = re.sub(r"(?<=\d) ?\(=[^()]*\)|(?<=”)s\b|(?<=tive) \( ?[<>≥] ?0\)", "", text)
     text = re.sub(r"_\{\(([^(){}]*)\)\}", r"_{\1}", text)
     text = re.sub(r"\b([Tt]ype)-(?=\d)", r"\1 ", text)
     text = re.sub(r"(?<=\S) ?([_^]) (?=[\w{])", r"\1", text)

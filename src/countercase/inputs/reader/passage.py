@@ -19,6 +19,8 @@ from countercase.inputs.reader.vocabulary import (
 _LIMITING = frozenset(("no", "not", "never", "only", "most", "least", "up", "but", "exactly", "if", "except", "assume"))
 """Without one of these, a constraint that says "may" only permits."""
 _FIXES_AN_END = r"^The (first|last) (?!line|test)\w+ is [a-z ]{0,20}\d+\.$"
+_GEOMETRY = r"polygon|points|vertices|coordinates|corners|angles|positions"
+"""Without any, a clockwise order only says which line is which."""
 _OFF_DIAGONAL = Expr("chain", (Expr("list", (name("i"),)), Expr("list", (name("j"),))), "≠")
 
 
@@ -172,6 +174,8 @@ class Passage:
             telling += [word for word, explaining in self.leftovers if word in GENERALISING and not explaining]
             telling += re.findall(_FIXES_AN_END, self.clause.sentence.text)
         telling = [word for word in telling if not (self.facts and word in ("always", "must"))]
+        if not re.search(_GEOMETRY, self.clause.context.story):
+            telling = [word for word in telling if not word.endswith("clockwise")]
         is_permission = bool(PERMISSIVE & set(self.clause.sentence.words)) and not {"no", "never", "not"} & set(telling)
         return not telling or is_permission
 
