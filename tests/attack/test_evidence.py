@@ -60,6 +60,11 @@ def test_a_crash_that_the_reference_shares_is_only_suspect(hack):
     assert hack(PROBLEM, CRASH_ON_7, ref=[python("n = int(input()); assert n != 7; print(n)")]).status == "suspect"
 
 
+def test_a_crash_that_depends_on_pythons_version_is_only_suspect(hack):
+    result = hack(PROBLEM, python("n = int(input()); str(10 ** (n * 50)); print(n)"))
+    assert (result.status, result.input) == ("suspect", b"86\n")
+
+
 def test_a_program_that_does_not_compile_is_broken_without_an_input(hack):
     result = hack(PROBLEM, python("print("))
     assert (result.status, result.verdict, result.generator) == ("broken", "CE", None)

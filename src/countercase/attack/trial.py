@@ -131,6 +131,9 @@ class Trial:
             return Leg("weak", reason, "give it the whole time limit")
         if answer.failure == run.failure and self.arena.references:
             return Leg("weak", f"{reason}, but the reference fails too", "check that the input is legal")
+        if "for integer string conversion" in run.stderr:
+            remedy = "check the judge's Python: from 3.11 it needs sys.set_int_max_str_digits(0)"
+            return Leg("weak", "it passes Python's limit on the digits of an integer", remedy)
         if problem.interactor and answer.output is None and run.failure == Verdict.WA:
             return Leg("weak", reason, "give a program that the interactor accepts on this input with --ref")
         if run.failure == Verdict.MLE and "memory" in problem.limits.defaulted:
