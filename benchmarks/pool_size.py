@@ -53,6 +53,4 @@ if __name__ == "__main__":
     for suffix in SOURCES:
         for count in (8, 64):
             seconds, inputs, right = timed(suffix, count, sys.argv[1] if len(sys.argv) > 1 else "10")
-            print(
-                f"{count:3} .{suffix:3} {seconds:6.1f} s {inputs:6} inputs   the winner is {'right' if right else 'wrong'}"
-            )
+            print(f"{count:3} .{suffix:3} {seconds:6.1f} s {inputs:6} inputs, {'right' if right else 'wrong'} winner")
