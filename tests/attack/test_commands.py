@@ -120,6 +120,7 @@ def test_hack_without_a_candidate_says_what_the_official_tests_miss(cli, tmp_pat
     [
         ({}, ["nothing.py"], "nothing.py"),
         ({"statement.md": " \n"}, ["candidate.py"], "empty"),
+        ({"statement.md": "Guess what."}, ["candidate.py"], "nothing to try"),
         ({"a.cobol": "x"}, ["a.cobol"], "language"),
         ({"zero.py": "print(0)"}, ["candidate.py", "--ref", "zero.py"], "the reference zero.py fails"),
         ({"spec.py": "def spec(s):\n    s.int('n', 1, 2)"}, ["candidate.py"], "the spec rejects"),

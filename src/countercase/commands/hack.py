@@ -122,6 +122,8 @@ def hack_in(
     usage = None
     # A spec that rejects a sample is the user's to mend, whatever the candidate does.
     origin = arena.spec_origin
+    if not (arena.spec or arena.generator or arena.problem.tests or start or workspace.model):
+        raise UserError("there is nothing to try: the input format could not be read, and the problem has no samples")
     if method == "engine" and workspace.model is None:
         outcome = attack(arena, program, budget=workspace.budget, seed=seed, start=start, progress=progress)
     else:

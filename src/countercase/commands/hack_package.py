@@ -63,8 +63,9 @@ def _attacked(arena: Arena, workspace: Workspace, submission: Submission, save: 
         return replace(entry, skipped=str(error))
     workspace.progress(f"Judging {program.name}")
     official = overall(arena.judge.test(program, until_failure=True))
-    # The official tests have had their say, so the attack sees only the samples.
-    judge = Judge(replace(arena.problem, tests=arena.problem.samples), arena.judge.runner)
+    # The official tests have had their say, so the attack sees only the samples, or a few tests in their place.
+    tests = arena.problem.samples or arena.problem.tests[:3]
+    judge = Judge(replace(arena.problem, tests=tests), arena.judge.runner)
     result = hack_in(Arena(judge, references=arena.references, generator=arena.generator), workspace, program)
     missed = official == Verdict.AC and result.status == "broken"
     return replace(entry, official=official, result=saved(result, arena) if save and missed else result, missed=missed)
