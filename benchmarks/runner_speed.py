@@ -20,7 +20,7 @@ from countercase.judging.runner import Runner
 from countercase.problem.model import Limits, Program
 
 ROUNDS = 3
-CORES = len(os.sched_getaffinity(0))
+CORES = os.process_cpu_count() or 1
 PYTHON = "a, b = map(int, input().split())\nprint(a + b)\n"
 NUMPY = "import numpy\nprint(numpy.array(input().split(), int).sum())\n"
 CPP = "#include <bits/stdc++.h>\nint main() { long a, b; std::cin >> a >> b; std::cout << a + b << '\\n'; }\n"

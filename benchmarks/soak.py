@@ -75,7 +75,7 @@ def living(groups):
     for stat in Path("/proc").glob("[0-9]*/stat"):
         try:
             state, _, group = stat.read_bytes().rpartition(b")")[2].split()[:3]
-        except (OSError, ValueError):
+        except OSError, ValueError:
             continue
         if int(group) in groups and state != b"Z":
             found.append(int(stat.parent.name))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-Progress = Callable[[str], None]
+type Progress = Callable[[str], None]
 """Receives one line of plain text that replaces the previous one."""
 
 

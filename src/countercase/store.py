@@ -25,7 +25,7 @@ def load(path: Path) -> Any:
     """None when the record is missing or damaged."""
     try:
         return json.loads(path.read_bytes())
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return None
 
 

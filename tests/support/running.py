@@ -26,7 +26,7 @@ def _living():
     for pid in filter(str.isdigit, os.listdir("/proc")):
         try:
             state, parent, group = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[:3]
-        except (OSError, ValueError):
+        except OSError, ValueError:
             continue
         if state != b"Z":
             yield int(pid), int(parent), int(group)

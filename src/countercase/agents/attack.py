@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from copy import replace
 
 from countercase.agents.authors import equip
 from countercase.agents.calls import ToolSet
@@ -22,7 +22,7 @@ from countercase.llm.templates import clip
 from countercase.problem.model import Program, Verdict, read_data
 from countercase.progress import Progress, silent
 
-Recorder = Callable[[Transcript], object]
+type Recorder = Callable[[Transcript], object]
 
 SHARE_OF_BUDGET_WITHOUT_ORACLE = 0.3
 """Until brute forces are written, the engine can find only crashes and exceeded limits, and those show early."""

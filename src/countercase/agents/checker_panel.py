@@ -27,7 +27,7 @@ def sound_complaint(source: str, input: str, output: str, answer: str) -> str | 
     try:
         said = complaint(source, input, output, answer)
         return said if said and complaint(source, input, answer, answer) is None else None
-    except (Exception, SystemExit):
+    except Exception, SystemExit:
         return None
 
 

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from copy import replace
 
 from countercase.agents.contest_judge import CappedJudge
 from countercase.agents.programmer import public_part

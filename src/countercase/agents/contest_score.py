@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import comb
 
-Points = Sequence[float]
+type Points = Sequence[float]
 """What one program earns on each subtask."""
 
 

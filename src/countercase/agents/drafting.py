@@ -9,7 +9,7 @@ from countercase.llm.templates import render, user
 MAX_DRAFTS = 3
 MAX_DRAFT_TOKENS = 16_384
 
-Objection = Callable[[str], str | None]
+type Objection = Callable[[str], str | None]
 """What is wrong with a source, or None."""
 
 

@@ -1,7 +1,7 @@
 """Judging a verifier's claim with what the verifier never saw."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from copy import replace
 
 from countercase.agents.generators import BadGenerator, generated_input
 from countercase.agents.reward import Facts

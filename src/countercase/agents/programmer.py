@@ -1,6 +1,7 @@
 """The model as the author of solutions: what it may see, and how it is asked for one."""
 
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 
 from countercase.errors import UserError
 from countercase.judging.languages import language_of, languages, toolchain_of

@@ -13,7 +13,7 @@ from countercase.llm.parallel import concurrently
 from countercase.problem.model import Program, Verdict
 from countercase.progress import Progress
 
-Stop = Literal["accepted", "undecided", "rounds", "limit", "interrupted"]
+type Stop = Literal["accepted", "undecided", "rounds", "limit", "interrupted"]
 _ENDINGS: dict[Verdict | None, Stop] = {Verdict.AC: "accepted", None: "undecided"}
 
 

@@ -1,7 +1,8 @@
 """The verifiers that a repair can use, and what the programmer is told of their findings."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 
 from countercase.agents.attack import attack_with_model
 from countercase.agents.contest_judge import CappedJudge
@@ -25,7 +26,7 @@ class Assessment:
     counterexample: Counterexample | None = None
 
 
-Verifier = Callable[[Arena, Program], Assessment]
+type Verifier = Callable[[Arena, Program], Assessment]
 
 
 def assessment_of(outcome: Outcome) -> Assessment:

@@ -8,7 +8,7 @@ from countercase import store
 from countercase.llm.model import Message, Usage
 from countercase.problem.model import Verdict
 
-Stop = Literal["submitted", "turns", "tokens", "time", "bad_replies"]
+type Stop = Literal["submitted", "turns", "tokens", "time", "bad_replies"]
 
 
 @dataclass(frozen=True)

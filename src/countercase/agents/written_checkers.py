@@ -6,7 +6,7 @@ than the expected one.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from copy import replace
 from functools import partial
 from importlib.resources import files
 

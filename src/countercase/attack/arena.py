@@ -1,7 +1,7 @@
 """A problem with everything that can say whether an input is legal and what its answer is."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from copy import replace
 from functools import cached_property, lru_cache
 
 from countercase.attack.oracle import Oracle

@@ -54,10 +54,10 @@ class Observation:
     def proven_wrong(self) -> bool:
         return self.wrong is not None and self.wrong.strength == "proven"
 
-    def fails_like(self, other: "Observation") -> bool:
+    def fails_like(self, other: Observation) -> bool:
         alike = self.wrong is not None and (self.verdict, self.kind) == (other.verdict, other.kind)
         return alike and self.proven_wrong >= other.proven_wrong
 
 
-Observer = Callable[[Sequence[Case], float | None], list[Observation]]
+type Observer = Callable[[Sequence[Case], float | None], list[Observation]]
 """Observes a prefix of the cases, before a deadline."""

@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import replace
+from copy import replace
 
 from countercase.attack.case import Observation, made_cases
 from countercase.attack.leads import quoted_line, sanitizer_complaint

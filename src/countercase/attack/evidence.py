@@ -1,7 +1,7 @@
 """The rules of evidence: from a run that looks wrong to a finding that can be shown."""
 
 import time
-from dataclasses import replace
+from copy import replace
 
 from countercase.attack.arena import Arena
 from countercase.attack.case import Case, Observation, Observer

@@ -3,7 +3,7 @@
 import itertools
 import random
 from collections.abc import Sequence
-from dataclasses import replace
+from copy import replace
 
 from countercase.attack.behaviour import Seen
 from countercase.attack.case import Case, made_cases

@@ -4,7 +4,7 @@ import re
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from copy import replace
 
 from countercase.attack.arena import Arena
 from countercase.attack.case import Case, Observation, Observer

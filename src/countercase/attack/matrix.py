@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 
 from countercase.attack.arena import Arena
 from countercase.attack.behaviour import Seen
@@ -16,7 +17,7 @@ from countercase.judging.results import Run
 from countercase.problem.model import Data, Program, Verdict
 
 FAILED = -1
-Split = tuple[int | None, ...]
+type Split = tuple[int | None, ...]
 """For each program, the number of its answer among the different ones; FAILED; or None if it gave none in time."""
 
 _MOST_STALLS = 2

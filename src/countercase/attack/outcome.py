@@ -5,7 +5,7 @@ from typing import Literal
 
 from countercase.problem.model import Verdict
 
-Status = Literal["broken", "suspect", "survived"]
+type Status = Literal["broken", "suspect", "survived"]
 
 
 @dataclass(frozen=True)

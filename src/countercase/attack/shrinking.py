@@ -2,7 +2,8 @@
 
 import itertools
 import time
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 
 from countercase.attack.arena import Arena
 from countercase.attack.case import Case, Observation, Observer, made_cases

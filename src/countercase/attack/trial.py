@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from copy import replace
 
 from countercase.attack.arena import Arena
 from countercase.attack.case import Case, Observation
@@ -97,8 +97,8 @@ class Trial:
         except ToolFault:
             if not self._searching or any(self.arena.oracle.test_with(case.data) for case in cases):
                 raise
-            rulings = list(map(self._ruling_if_any, cases, answers, runs))
-        return list(map(self._observation, cases, answers, rulings))
+            rulings = list(map(self._ruling_if_any, cases, answers, runs, strict=False))
+        return list(map(self._observation, cases, answers, rulings, strict=False))
 
     def _ruling_if_any(self, case: Case, answer: Answer, run: Run) -> Ruling:
         """A checker gives up on an input that breaks a promise which the validator cannot check."""

@@ -63,7 +63,7 @@ def command(
     shell.show(result, _render)
 
 
-def _render(console: "Console", result: "BenchResult") -> None:
+def _render(console: Console, result: BenchResult) -> None:
     import shlex
 
     from rich.table import Table

@@ -21,18 +21,18 @@ def excerpt(data: bytes, lines: int = _LINES) -> str:
     return printable("\n".join(shown)) if data.strip() else "(nothing)"
 
 
-def print_block(console: "Console", title: str, data: bytes) -> None:
+def print_block(console: Console, title: str, data: bytes) -> None:
     console.print(title, style="bold")
     for line in excerpt(data).split("\n"):
         console.print(f"  {line}", soft_wrap=True)
 
 
-def print_lines(console: "Console", lines: Iterable[str]) -> None:
+def print_lines(console: Console, lines: Iterable[str]) -> None:
     """Never wrapped, so that a program, a path or a command can be copied."""
     console.print(printable("\n".join(lines)), soft_wrap=True)
 
 
-def print_notes(console: "Console", notes: Iterable[str]) -> None:
+def print_notes(console: Console, notes: Iterable[str]) -> None:
     for note in notes:
         console.print(printable(note), style="dim", soft_wrap=True)
 

@@ -47,7 +47,7 @@ def command(
     write_output(output, result.source)
 
 
-def _render(console: "Console", result: "ContestResult") -> None:
+def _render(console: Console, result: ContestResult) -> None:
     lines = [result.source or "The model wrote no program."]
     for name, chains in result.subtasks.items():
         stops = [chain.stop for chain in chains]

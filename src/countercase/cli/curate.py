@@ -45,7 +45,7 @@ def command(
     shell.show(result, _render)
 
 
-def _render(console: "Console", result: "CurateResult") -> None:
+def _render(console: Console, result: CurateResult) -> None:
     lines = [
         f"{split}: {report.tasks} candidates on {report.problems} problems"
         for split, report in (("train", result.train), ("validation", result.validation))

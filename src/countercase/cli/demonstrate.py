@@ -29,6 +29,6 @@ def command(
     shell.show(result, _render)
 
 
-def _render(console: "Console", result: "DemonstrateResult") -> None:
+def _render(console: Console, result: DemonstrateResult) -> None:
     lines = [f"passed over {count}: {reason}" for reason, count in result.passed_over.items()]
     print_lines(console, [*lines, f"Wrote {result.hacks} hacks and {result.acceptances} acceptances to {result.out}"])

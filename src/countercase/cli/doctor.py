@@ -24,7 +24,7 @@ def command(shell: Shell) -> None:
     raise typer.Exit(Fault.exit_status if result.error else 0)
 
 
-def _render(console: "Console", result: "DoctorResult") -> None:
+def _render(console: Console, result: DoctorResult) -> None:
     from rich.table import Table
     from rich.text import Text
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _COLOURS = {"broken": "red", "suspect": "yellow", "survived": "green"}
 
 
-def render(console: "Console", result: "HackResult") -> None:
+def render(console: Console, result: HackResult) -> None:
     verdict = "" if result.status == "survived" else f" ({result.verdict})"
     console.print(f"{result.status.upper()}{verdict}", style=f"bold {_COLOURS[result.status]}", end="")
     effort = f"{result.runs:,} input{'s' * (result.runs != 1)} in {result.seconds:.1f} s"
@@ -43,7 +43,7 @@ def render(console: "Console", result: "HackResult") -> None:
     print_notes(console, [*result.notes, *([f"Saved as {result.saved}"] if result.saved else [])])
 
 
-def _reproduction(result: "HackResult") -> str:
+def _reproduction(result: HackResult) -> str:
     words, skip = ["countercase"], False
     for word in sys.argv[1:]:
         if not skip and word.partition("=")[0] not in ("--input", "--save"):
@@ -56,7 +56,7 @@ def _reproduction(result: "HackResult") -> str:
     return f"printf %b {shlex.quote(escaped)} | {command} --input -"
 
 
-def render_package(console: "Console", result: "PackageHackResult") -> None:
+def render_package(console: Console, result: PackageHackResult) -> None:
     from rich.table import Column, Table
     from rich.text import Text
 

@@ -1,6 +1,7 @@
 """The table of programs by tests."""
 
 from collections import Counter
+from itertools import batched
 
 from rich.console import Console
 from rich.table import Table
@@ -77,8 +78,7 @@ def _cell(test: JudgedTest) -> Text:
 def _marks(program: JudgedProgram, count: int) -> Text:
     marks = [(_mark(test), _colour(test.verdict)) for test in program.tests]
     marks += [("-", "dim")] * (count - len(marks))
-    starts = range(0, count, _TESTS_IN_A_GROUP)
-    return Text(" ").join(Text.assemble(*marks[start : start + _TESTS_IN_A_GROUP]) for start in starts)
+    return Text(" ").join(Text.assemble(*group) for group in batched(marks, _TESTS_IN_A_GROUP, strict=False))
 
 
 def _mark(test: JudgedTest) -> str:

@@ -27,7 +27,7 @@ def command(
     shell.show(result, _render)
 
 
-def _render(console: "Console", result: "ListenResult") -> None:
+def _render(console: Console, result: ListenResult) -> None:
     from countercase.problem.statement import HOW_TO_SAVE
 
     if result.folders:

@@ -63,7 +63,7 @@ def command(
     raise typer.Exit(result.exit_status)
 
 
-def _render(console: "Console", result: "RepairResult") -> None:
+def _render(console: Console, result: RepairResult) -> None:
     lines = [
         result.diff,
         _HEADLINES[result.status],
@@ -75,5 +75,5 @@ def _render(console: "Console", result: "RepairResult") -> None:
     print_lines(console, filter(None, lines))
 
 
-def _history(chain: "Chain") -> str:
+def _history(chain: Chain) -> str:
     return f"{' > '.join(revision.verdict or '?' for revision in chain.revisions)} ({_STOPS[chain.stop]})"

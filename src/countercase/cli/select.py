@@ -48,7 +48,7 @@ def command(
     shell.show(result, _render)
 
 
-def _render(console: "Console", result: "SelectResult") -> None:
+def _render(console: Console, result: SelectResult) -> None:
     from rich.table import Column, Table
     from rich.text import Text
 
@@ -77,7 +77,7 @@ def _render(console: "Console", result: "SelectResult") -> None:
     print_notes(console, [*([f"\n{result.runs:,} inputs tried."] if result.runs else []), *result.notes])
 
 
-def _evidence(entry: "Entry") -> str:
+def _evidence(entry: Entry) -> str:
     if entry.disproof:
         return f"{entry.disproof.verdict}: {entry.disproof.reason}"
     if entry.votes is not None:

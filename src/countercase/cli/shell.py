@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from countercase.commands.workspace import Options
     from countercase.progress import Progress
 
-Result = TypeVar("Result")
 ProblemArgument = Annotated[str, typer.Argument(metavar="PROBLEM", help="A statement file, a folder or a package.")]
 
 _SECONDS_BETWEEN_LOG_LINES = 5.0
@@ -57,12 +56,12 @@ class Shell:
     given: dict[str, Any]
 
     @contextmanager
-    def working(self) -> Iterator["Options"]:
+    def working(self) -> Iterator[Options]:
         """The shared options for a library call, with its progress shown on standard error."""
         with _progress() as progress:
             yield cast("Options", {**self.given, "progress": progress})
 
-    def show(self, result: Result, render: Callable[["Console", Result], None]) -> None:
+    def show[Result](self, result: Result, render: Callable[[Console, Result], None]) -> None:
         if self.json:
             from countercase.serial import to_json
 
@@ -89,7 +88,7 @@ def shared(*groups: list[inspect.Parameter]) -> Callable[[Callable[..., None]], 
     return decorate
 
 
-def console(*, stderr: bool = False) -> "Console":
+def console(*, stderr: bool = False) -> Console:
     """A console that takes strings as text, never as markup."""
     from rich.console import Console
 
@@ -102,7 +101,7 @@ def printable(text: str) -> str:
 
 
 @contextmanager
-def _progress() -> Iterator["Progress"]:
+def _progress() -> Iterator[Progress]:
     if sys.stderr.isatty():
         from rich.text import Text
 

@@ -75,7 +75,7 @@ def command(
     raise typer.Exit(result.exit_status)
 
 
-def _render(console: "Console", result: "SolveResult") -> None:
+def _render(console: Console, result: SolveResult) -> None:
     standing = [test for test in result.tests if not test.withdrawn]
     proven = sum(test.proven for test in standing)
     lines = ["The model wrote no program."]
@@ -93,7 +93,7 @@ def _render(console: "Console", result: "SolveResult") -> None:
     print_lines(console, lines)
 
 
-def _standing(best: "Attempt", tests: int) -> str:
+def _standing(best: Attempt, tests: int) -> str:
     if best.gated:
         return "No program got through the gate. This one passes the samples."
     if best.complaint:

@@ -63,6 +63,6 @@ def command(
         shell.show(result, _render)
 
 
-def _render(console: "Console", result: "TrainResult") -> None:
+def _render(console: Console, result: TrainResult) -> None:
     best = f"Best, with a validation hack rate of {result.hack_rate:.1%}: {result.best}"
     print_lines(console, [f"Trained to step {result.steps}. Log: {result.log}", best])

@@ -25,7 +25,7 @@ def command(
     from countercase.cli.blocks import print_notes, skipped_notes
     from countercase.commands.validate import validate
 
-    def render(console: "Console", result: "ValidateResult") -> None:
+    def render(console: Console, result: ValidateResult) -> None:
         for name, reason in zip(inputs, result.reasons, strict=True):
             ruling = f"illegal: {reason}" if reason else "legal" if result.complete else "legal, as far as is checked"
             console.print(printable(f"{name}: {ruling}"), soft_wrap=True)

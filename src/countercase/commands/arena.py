@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from copy import replace
 
 from countercase.attack.arena import Arena
 from countercase.commands.workspace import ProgramLike, Workspace, as_program, as_programs
@@ -15,7 +15,7 @@ from countercase.judging.tools import tool_from
 from countercase.problem.load import load_program
 from countercase.problem.model import Program, Verdict
 
-PathLike = str | os.PathLike[str]
+type PathLike = str | os.PathLike[str]
 
 _LANGUAGES_BY_SPEED = (".cpp", ".cc", ".c", ".rs", ".java", ".py")
 

@@ -5,7 +5,8 @@ import os
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from copy import replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack
 
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from countercase.agents.transcript import Transcript
     from countercase.llm.model import Usage
 
-Method = Literal["engine", "arbiter"]
+type Method = Literal["engine", "arbiter"]
 
 _SHOWN_BYTES = 200
 _KEPT_INPUTS = 20
@@ -60,8 +61,8 @@ class HackResult:
     saved: Path | None = None
     kept: Path | None = None
     """A copy in the cache of an input that is too long to show."""
-    usage: "Usage | None" = None
-    transcripts: "list[Transcript]" = field(default_factory=list)
+    usage: Usage | None = None
+    transcripts: list[Transcript] = field(default_factory=list)
     command: str = "hack"
 
 
@@ -78,7 +79,7 @@ def hack(
     save: bool = False,
     leave_spec: bool = False,
     method: Method = "engine",
-    tools: "ToolSet" = "published",
+    tools: ToolSet = "published",
     **options: Unpack[Options],
 ) -> HackResult:
     """Search for a legal input on which the candidate fails, and shrink it.
@@ -115,7 +116,7 @@ def hack_in(
     *,
     start: Sequence[bytes] = (),
     method: Method = "engine",
-    tools: "ToolSet" = "published",
+    tools: ToolSet = "published",
 ) -> HackResult:
     began, seed, progress = time.monotonic(), workspace.seed, workspace.progress
     transcripts: list[Transcript] = []

@@ -1,7 +1,8 @@
 """`hack` with no candidate: attack every submission of a package, and see what its tests miss."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 from typing import Unpack
 
 from countercase.attack.arena import Arena

@@ -1,7 +1,8 @@
 """Run programs, or a package's own submissions, on a problem's tests."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from copy import replace
+from dataclasses import dataclass, field
 from typing import Unpack
 
 from countercase.commands.workspace import Options, ProblemLike, ProgramLike, as_program, as_programs, open_workspace

@@ -2,7 +2,8 @@
 
 import difflib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 from itertools import cycle, islice
 from typing import Literal, Unpack
 
@@ -18,7 +19,7 @@ from countercase.errors import UserError
 from countercase.llm.meter import Metered
 from countercase.problem.model import Program
 
-Status = Literal["survived", "repaired", "unverified", "unrepaired"]
+type Status = Literal["survived", "repaired", "unverified", "unrepaired"]
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from copy import replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, Unpack, get_args
 
 from countercase.attack.arena import Arena
@@ -79,7 +80,7 @@ class SelectResult:
     grid: list[GridRow] = field(default_factory=list)
     runs: int = 0
     notes: list[str] = field(default_factory=list)
-    usage: "Usage | None" = None
+    usage: Usage | None = None
     command: str = "select"
 
 
@@ -118,7 +119,7 @@ def select(
         return replace(result, notes=notes, usage=model.usage)
 
 
-def _equipped(arena: Arena, workspace: Workspace, model: "Model", notes: list[str]) -> Arena:
+def _equipped(arena: Arena, workspace: Workspace, model: Model, notes: list[str]) -> Arena:
     from countercase.agents.authors import equip
     from countercase.llm.model import LimitReached
 
@@ -143,7 +144,7 @@ class _Pool:
         ]
         return SelectResult(ranking[0].name, ranking, method, _BASES[method])
 
-    def by_votes(self, arena: Arena, workspace: Workspace, model: "Model", votes: int) -> SelectResult:
+    def by_votes(self, arena: Arena, workspace: Workspace, model: Model, votes: int) -> SelectResult:
         from countercase.agents.votes import votes as count_votes
 
         seed = workspace.seed

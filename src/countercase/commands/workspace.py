@@ -3,10 +3,11 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 from functools import cached_property
 from math import inf
-from typing import TYPE_CHECKING, TypedDict, TypeVar, cast
+from typing import TYPE_CHECKING, TypedDict, cast
 
 from countercase.errors import UserError
 from countercase.judging.judge import Judge
@@ -19,9 +20,8 @@ from countercase.progress import Progress, silent
 if TYPE_CHECKING:
     from countercase.llm.model import Model
 
-ProblemLike = Problem | str | os.PathLike[str]
-ProgramLike = Program | str | os.PathLike[str]
-Named = TypeVar("Named", bound=ProgramLike)
+type ProblemLike = Problem | str | os.PathLike[str]
+type ProgramLike = Program | str | os.PathLike[str]
 
 DEFAULT_BUDGET = 10.0
 
@@ -35,7 +35,7 @@ class Options(TypedDict, total=False):
     seed: int | None
     jobs: int | None
     sandbox: bool | None
-    model: "str | Model | None"
+    model: str | Model | None
     base_url: str | None
     max_tokens: int | None
     max_calls: int | None
@@ -67,16 +67,16 @@ class Workspace:
         return self.options.get("progress") or silent
 
     @cached_property
-    def model(self) -> "Model | None":
+    def model(self) -> Model | None:
         return model_from(self.options)
 
-    def required_model(self, purpose: str) -> "Model":
+    def required_model(self, purpose: str) -> Model:
         if self.model is None:
             raise UserError(f"{purpose} needs a model: name one with --model, and its server with --base-url")
         return self.model
 
 
-def model_from(options: Options) -> "Model | None":
+def model_from(options: Options) -> Model | None:
     """The model that the user named, if any."""
     model = options.get("model")
     if not isinstance(model, str):
@@ -95,7 +95,7 @@ def as_program(program: ProgramLike) -> Program:
     return program if isinstance(program, Program) else load_program(program)
 
 
-def listed(given: Named | Sequence[Named]) -> list[Named]:
+def listed[Named: ProgramLike](given: Named | Sequence[Named]) -> list[Named]:
     """A lone name, path or program stands for a list of one."""
     return [cast(Named, given)] if isinstance(given, Program | str | os.PathLike) else list(given)
 
@@ -111,7 +111,7 @@ def check_counts(least: int = 1, /, **counts: int | None) -> None:
 
 
 def check_options(options: Options) -> None:
-    if unknown := options.keys() - Options.__annotations__.keys():
+    if unknown := options.keys() - Options.__optional_keys__:
         raise TypeError(f"unknown option {min(unknown)!r}")
     for name in ("budget", "time_limit", "memory_limit", "jobs", "max_tokens", "max_calls"):
         value = options.get(name)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO
 
 from pydantic import BaseModel, TypeAdapter
 
@@ -20,8 +20,6 @@ from countercase.serial import to_json
 
 FORMAT = 1
 _HEADER, _RECORDS, _ERRORS, _HACKS, _LOCK = "run.json", "records.jsonl", "errors.jsonl", "hacks.jsonl", ".lock"
-
-Line = TypeVar("Line", Record, Failure)
 
 
 class Header(BaseModel):
@@ -62,7 +60,7 @@ class RunFolder:
         return _read_lines(self.path / _ERRORS, Failure)
 
     @contextmanager
-    def writing(self, data: str, settings: Settings) -> Iterator["RunWriter"]:
+    def writing(self, data: str, settings: Settings) -> Iterator[RunWriter]:
         """Start the run, or resume it. Failures are forgotten, since their items are about to be tried again."""
         with self._locked():
             header = self._resumed(settings) or Header(data=data, settings=settings)
@@ -157,7 +155,7 @@ def _drop_torn_line(file: IO[bytes]) -> None:
     file.truncate(sum(len(line) for line in file if line.endswith(b"\n")))
 
 
-def _read_lines(path: Path, kind: type[Line]) -> Iterator[Line]:
+def _read_lines[Line: (Record, Failure)](path: Path, kind: type[Line]) -> Iterator[Line]:
     """A last line without its newline was cut by a kill, or is being written now."""
     if not path.exists():
         return

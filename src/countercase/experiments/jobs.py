@@ -1,7 +1,8 @@
 """One item's work, as it is done by a thread here or by a process on another machine."""
 
 import time
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 from typing import Any
 
 from countercase.commands.workspace import Options, model_from, with_limits

@@ -97,7 +97,7 @@ def method_named(text: str, task: Task) -> Method:
     try:
         given = yaml.safe_load("{" + changes.replace("=", ": ") + "}")
         arguments = {key: TypeAdapter(adjustable[key]).validate_python(value) for key, value in given.items()}
-    except (KeyError, ValueError, yaml.YAMLError):
+    except KeyError, ValueError, yaml.YAMLError:
         keys = ", ".join(adjustable) or "none"
         raise UserError(f"cannot read the method {text!r}: write NAME:KEY=VALUE; {task}'s keys are {keys}") from None
     return method.model_copy(update={"arguments": method.arguments | arguments})

@@ -13,7 +13,7 @@ from countercase.serial import to_json
 _KEPT_CHARACTERS = 8000
 _COMPARED_OUTPUTS = (("expected", "actual"), ("winner_output", "rival_output"))
 
-Counts = dict[str, tuple[float, float]]
+type Counts = dict[str, tuple[float, float]]
 """For each metric, what an item adds to its numerator and to its denominator."""
 
 

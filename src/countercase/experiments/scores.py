@@ -17,7 +17,7 @@ _TAIL = 0.025
 _LARGEST_DRAW = 1 << 16
 _NAMES = tuple(METRICS)
 
-Sums = NDArray[np.float64]
+type Sums = NDArray[np.float64]
 """Indexed by problem, by metric, and by numerator or denominator."""
 
 

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, PositiveInt
 
-Task = Literal["verify", "select", "repair", "solve", "contest"]
+type Task = Literal["verify", "select", "repair", "solve", "contest"]
 Candidates = Literal["all", "pseudo-correct", "accepted"]
 
 

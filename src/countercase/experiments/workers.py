@@ -7,7 +7,8 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager, redirect_stdout
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 from functools import cache, partial
 from importlib.metadata import version
 from urllib.parse import urlsplit
@@ -21,7 +22,7 @@ from countercase.judging.runner import Runner
 from countercase.llm.parallel import in_background
 from countercase.problem.model import read_data
 
-Lines = list[Record | Failure]
+type Lines = list[Record | Failure]
 
 _RETRIES_AFTER_A_LOST_NODE = 5
 _SECONDS_TO_CONNECT = 10

@@ -9,13 +9,13 @@ from countercase.problem.model import Problem, read_data
 if TYPE_CHECKING:
     from countercase.judging.runner import Runner
 
-Origin = Literal["file", "statement", "samples", "none"]
+type Origin = Literal["file", "statement", "samples", "none"]
 """The user's own spec, the reader's, one guessed from the samples' shape, or no spec at all."""
 
 _TESTS_SKETCHED = 5
 
 
-def find_spec(problem: Problem, runner: "Runner") -> tuple[Spec | None, Origin]:
+def find_spec(problem: Problem, runner: Runner) -> tuple[Spec | None, Origin]:
     if problem.spec_source is not None:
         spec = Spec(problem.spec_source, runner)
         if complaint := rejected_sample(spec, problem):

@@ -6,7 +6,7 @@ import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-Line = list[str]
+type Line = list[str]
 
 HEADER = """\
 # A starting point, guessed from the samples. Put in the statement's bounds and conditions, then empty SKIPPED.

@@ -30,7 +30,7 @@ class SpecError(UserError):
 
 
 class Spec:
-    def __init__(self, source: str, runner: "Runner | None") -> None:
+    def __init__(self, source: str, runner: Runner | None) -> None:
         """With a runner the spec runs in the sandbox, as every spec that countercase did not write must."""
         self.source, self._runner = source, runner
         self.skipped = _skipped_sentences(source)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from copy import replace
 from typing import NamedTuple
 
 from countercase.errors import Fault, UserError

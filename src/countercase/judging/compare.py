@@ -87,7 +87,7 @@ def _all_close(wanted: list[bytes], given: list[bytes], comparison: Comparison) 
         return False
     try:
         expected = list(map(float, wanted))
-        error = max(map(abs, map(operator.sub, expected, map(float, given))))
+        error = max(map(abs, map(operator.sub, expected, map(float, given), strict=False)))
     except ValueError:
         return False
     return math.isfinite(sum(expected)) and error <= max(absolute, relative * min(map(abs, expected)))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
 from countercase import cache
 from countercase.errors import Fault, UserError
@@ -19,8 +19,6 @@ from countercase.sandbox.parcels import Packing, Unpacking
 from countercase.sandbox.pool import Pool, Seat
 from countercase.sandbox.protocol import MAX_TASKS, Facts, Job, Task
 from countercase.sandbox.worker import Worker, WorkerLost
-
-Result = TypeVar("Result")
 
 _SMALL_MODULES = frozenset(
     {"__future__", "array", "bisect", "collections", "functools", "heapq", "itertools", "math", "operator"}
@@ -161,7 +159,7 @@ def inside(name: str) -> str:
     return name
 
 
-def on_a_seat(pool: Pool, work: Callable[[Seat], Result], *, alone: bool) -> Result:
+def on_a_seat[Result](pool: Pool, work: Callable[[Seat], Result], *, alone: bool) -> Result:
     """Do the work, and again with new workers if one of them dies."""
     for _ in range(_ATTEMPTS):
         try:

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from dataclasses import replace
+from copy import replace
 from decimal import Decimal
 from functools import cache
 from importlib import import_module
@@ -62,7 +62,7 @@ def difference(answer: Data, output: Data, comparison: Comparison) -> str | None
         return None
     try:
         return _difference(_parsed(answer), _parsed(output), comparison, "result")
-    except (ValueError, ArithmeticError, RecursionError):
+    except ValueError, ArithmeticError, RecursionError:
         return compare.difference(answer, output, comparison)
 
 

@@ -57,7 +57,7 @@ def _call(function: Any, arguments: list[Any]) -> Any:
     if any("Node" in hint for hint in hints.values()):
         import inspect
 
-        for index, key in zip(range(len(arguments)), inspect.signature(function).parameters):  # noqa: B905
+        for index, key in zip(range(len(arguments)), inspect.signature(function).parameters):
             arguments[index] = _as_nodes(arguments[index], hints.get(key, ""))
     result = function(*arguments)
     if result is None and hints.get("return") == "None" and arguments:

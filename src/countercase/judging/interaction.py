@@ -1,6 +1,7 @@
 """Interactive problems: one run from those of a program and its interactor."""
 
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 
 from countercase.errors import Fault
 from countercase.judging import checkers, tools

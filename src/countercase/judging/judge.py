@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
+from copy import replace
 from functools import cached_property, partial
 
 from countercase.errors import Fault, UserError
@@ -71,9 +71,8 @@ class Judge:
         pool = ThreadPoolExecutor(self.runner.jobs)
         try:
             with suppress(TimeoutError):
-                for run in pool.map(
-                    partial(self.run, program, limits=limits, checked=checked), inputs, timeout=seconds
-                ):
+                run_one = partial(self.run, program, limits=limits, checked=checked)
+                for run in pool.map(run_one, inputs, timeout=seconds, buffersize=2 * self.runner.jobs):
                     runs.append(run)
                     if until_failure and run.failure:
                         break
@@ -101,7 +100,7 @@ class Judge:
     def rule_many(self, inputs: Sequence[Data], answers: Sequence[Data | None], runs: Sequence[Run]) -> list[Ruling]:
         """As `rule`, for each run. There may be fewer runs than inputs, as `run_many` may stop early."""
         if self.problem.checker is None:
-            return list(map(self._rule_unchecked, answers, runs))
+            return list(map(self._rule_unchecked, answers, runs, strict=False))
         # With no answer the output stands in for it. If the checker still objects, the output cannot be right.
         cases = {
             index: checkers.Case(input, run.output if answer is None else answer, run)

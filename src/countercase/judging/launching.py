@@ -1,7 +1,7 @@
 """Choose how a built program is started."""
 
 import re
-from dataclasses import replace
+from copy import replace
 from functools import lru_cache
 from pathlib import Path
 

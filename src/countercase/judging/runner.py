@@ -3,7 +3,8 @@
 import os
 import weakref
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -35,7 +36,7 @@ class Runner:
     """Lasting workers, which start on first use. Any number of threads may share one runner."""
 
     def __init__(self, jobs: int | None = None, sandbox: bool = True) -> None:
-        self.jobs = jobs or len(os.sched_getaffinity(0))
+        self.jobs = jobs or os.process_cpu_count() or 1
         builds = cache_folder("builds")
         self.pool = Pool(self.jobs, isolate=sandbox, shared_folder=str(builds))
         self._builder = Builder(self.pool, builds)

@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from copy import replace
 from pathlib import Path
 
 from countercase.cache import cache_folder
@@ -39,7 +39,7 @@ def with_derived_time_limit(judge: Judge, progress: Progress = silent) -> Judge:
         return judge
     try:
         return _with_time_limit(judge, float(_cache_file(judge.problem).read_text()))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return measure_time_limit(judge, progress)[0]
 
 

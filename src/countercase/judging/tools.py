@@ -1,7 +1,7 @@
 """What validators, checkers and interactors share: how they are made ready, and how their runs are read."""
 
 import re
-from dataclasses import replace
+from copy import replace
 from typing import Literal
 
 from countercase.errors import Fault, UserError
@@ -10,7 +10,7 @@ from countercase.judging.runner import Runner
 from countercase.problem.model import Limits, Program, Tool, Verdict, read_data
 from countercase.serial import as_text
 
-Role = Literal["validator", "checker", "interactor"]
+type Role = Literal["validator", "checker", "interactor"]
 
 TOOL_LIMITS = Limits(time=60.0, memory=2048)
 """The ICPC package format's defaults for validation."""

@@ -3,7 +3,7 @@
 import re
 import signal
 from collections.abc import Sequence
-from dataclasses import replace
+from copy import replace
 
 from countercase.errors import Fault, UserError
 from countercase.judging import tools

@@ -3,7 +3,7 @@
 import json
 import logging
 import re
-from dataclasses import replace
+from copy import replace
 from statistics import fmean
 from typing import Any
 
@@ -59,7 +59,7 @@ class Client:
             return self._ask_differently(request, body, str(refusal))
         try:
             replies = _read_answer(answer, request)
-        except (LookupError, TypeError, AttributeError, ArithmeticError):
+        except LookupError, TypeError, AttributeError, ArithmeticError:
             words = self._endpoint.quote(answer)
             raise Fault(f"{self._endpoint.address} did not answer with a chat completion: {words}") from None
         if replies[0].prompt_cut and not self._warned_of_cut:

@@ -71,7 +71,7 @@ class Endpoint:
         line = " ".join(str(words).split())
         return (line.replace(self._key, "[key]") if self._key else line)[:_SHOWN_CHARACTERS]
 
-    def _pause_after_status(self, error: "openai.APIStatusError", attempt: int) -> float:
+    def _pause_after_status(self, error: openai.APIStatusError, attempt: int) -> float:
         """Raises unless the request is worth sending again."""
         status = error.status_code
         words = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
@@ -92,7 +92,7 @@ class Endpoint:
         return _backoff(attempt)
 
     @cached_property
-    def _client(self) -> "openai.OpenAI":
+    def _client(self) -> openai.OpenAI:
         import openai
 
         # The SDK's own retries would go on after the quota is spent.

@@ -80,7 +80,7 @@ def json_objects(text: str) -> Iterator[dict[str, Any]]:
         if opening.start() >= end:
             try:
                 found, end = decoder.raw_decode(text, opening.start())
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 continue
             yield found
 
@@ -109,6 +109,6 @@ def _is_whole(code: str, suffix: str) -> bool:
     with warnings.catch_warnings(action="ignore"):
         try:
             ast.parse(code)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
+        except SyntaxError, ValueError, RecursionError, MemoryError:
             return False
     return True

@@ -1,7 +1,7 @@
 """Counting what a model spends, and stopping it at a limit."""
 
 import threading
-from dataclasses import replace
+from copy import replace
 
 from countercase.llm.model import LimitReached, Model, Reply, Request, Usage
 

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from countercase.errors import CountercaseError, Fault
 
-Message = dict[str, Any]
+type Message = dict[str, Any]
 """One turn, in the form of OpenAI's chat API."""
 
 _BYTES_A_TOKEN = 4
@@ -35,7 +35,7 @@ class Usage:
     def tokens(self) -> int:
         return self.prompt_tokens + self.completion_tokens
 
-    def __add__(self, other: "Usage") -> "Usage":
+    def __add__(self, other: Usage) -> Usage:
         return Usage(
             self.calls + other.calls,
             self.prompt_tokens + other.prompt_tokens,

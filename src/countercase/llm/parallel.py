@@ -4,15 +4,11 @@ import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import partial
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 MAX_IN_FLIGHT = 16
 
 
-def in_background(work: Callable[[], Result]) -> Future[Result]:
+def in_background[Result](work: Callable[[], Result]) -> Future[Result]:
     """The thread is a daemon, unlike an executor's, so that Ctrl-C does not wait minutes for a server's reply."""
     future = Future[Result]()
 
@@ -26,7 +22,7 @@ def in_background(work: Callable[[], Result]) -> Future[Result]:
     return future
 
 
-def concurrently(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def concurrently[Item, Result](work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """`work` on each item, in order. After an error nothing more is started, and what has started is awaited."""
     started: list[Future[Result]] = []
     running: set[Future[Result]] = set()

@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from dataclasses import replace
+from copy import replace
 from math import inf
 from pathlib import Path
 

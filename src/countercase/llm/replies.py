@@ -40,7 +40,7 @@ def read_arguments(arguments: object) -> dict[str, Any] | None:
     if isinstance(arguments, str):
         try:
             arguments = json.loads(arguments or "{}", strict=False)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return None
     return arguments if isinstance(arguments, dict) else None
 

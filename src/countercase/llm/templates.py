@@ -52,7 +52,7 @@ def _marked(content: str | Data, name: str) -> str:
 
 
 @cache
-def _environment() -> "Environment":
+def _environment() -> Environment:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     loader = PackageLoader("countercase.llm", "prompts")

@@ -1,7 +1,8 @@
 """The commands, with results short enough for an agent's context."""
 
 import json
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import Field

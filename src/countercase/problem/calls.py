@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import replace
+from copy import replace
 from typing import NamedTuple
 
 from countercase.problem.model import SOLUTION_METHOD, Statement, Test, read_data
@@ -29,7 +29,7 @@ def stated_calls(statement: Statement, examples: list[Test]) -> Calls | None:
         try:
             arguments = _arguments(_text(read_data(example.input)))
             result, _ = json.JSONDecoder().raw_decode(_text(read_data(example.answer or b"")))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             continue
         parameters = tuple(arguments)
         samples.append(replace(example, input=b"".join(map(_line, arguments.values())), answer=_line(result)))

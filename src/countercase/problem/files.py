@@ -12,7 +12,7 @@ from typing import Literal, get_args
 from countercase.errors import UserError
 from countercase.problem.model import Data, Test
 
-Kind = Literal["statement", "source file", "settings file", "test", "zip file"]
+type Kind = Literal["statement", "source file", "settings file", "test", "zip file"]
 
 MIB = 1 << 20
 MAX_BYTES: dict[Kind, int] = {

@@ -6,7 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Literal
 
-Data = bytes | Path
+type Data = bytes | Path
 """An input, an answer or an output. Large ones stay on disk."""
 
 SOLUTION_METHOD = "Solution"

@@ -10,7 +10,7 @@ from countercase.problem.headings import role_of
 from countercase.problem.markup.blocks import Block, tidy
 from countercase.problem.model import Statement, Test
 
-Clean = Callable[[str], str]
+type Clean = Callable[[str], str]
 
 _STREAM_NAME = re.compile(r"standard (?:in|out)put|std(?:in|out)|\w+\.(?:txt|in|out)", re.I)
 _RUN_IN_HEADING = re.compile(r"([*_]{0,2}[A-Z][A-Za-z\d ]{3,24}[*_]{0,2}:[*_]{0,2})\s+(\S.*)")

@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import replace
+from copy import replace
 from pathlib import Path
 
 from countercase.errors import UserError

@@ -18,7 +18,7 @@ class Axis:
     step: float
 
     @classmethod
-    def over(cls, values: Sequence[float | None]) -> "Axis":
+    def over(cls, values: Sequence[float | None]) -> Axis:
         """Round numbers that take in zero and the values."""
         known = [0.0, *(value for value in values if value is not None)]
         span = (max(known) - min(known)) or 1.0

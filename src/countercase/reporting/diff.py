@@ -8,7 +8,7 @@ _CONTEXT_LINES = 2
 _SHOWN_TOKENS = 24
 _SHOWN_CHARACTERS = 120
 
-Tokens = list[tuple[str, bool]]
+type Tokens = list[tuple[str, bool]]
 """Each with whether the other side differs there."""
 
 

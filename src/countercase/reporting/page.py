@@ -54,7 +54,7 @@ def _arguments(call: dict[str, Any]) -> dict[str, Any]:
     arguments = call["function"].get("arguments")
     try:
         return dict(json.loads(arguments) if isinstance(arguments, str) else arguments)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return {"arguments": arguments}
 
 

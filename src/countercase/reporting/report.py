@@ -65,7 +65,7 @@ def _read_result(path: Path) -> dict[str, Any]:
         result = json.loads(path.read_bytes())
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from error
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         result = None
     if not isinstance(result, dict) or result.get("command") not in page.REPORTED_COMMANDS:
         raise UserError(f"{path} is neither a run's folder nor the --json of {', '.join(page.REPORTED_COMMANDS)}")

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from copy import replace
 from typing import Any
 
 from countercase.agents.calls import written_calls
@@ -12,7 +12,7 @@ from countercase.llm.model import Message, Reply, Usage
 from countercase.llm.replies import read_reply
 from countercase.llm.templates import render, user
 
-Tools = Sequence[Mapping[str, Any]]
+type Tools = Sequence[Mapping[str, Any]]
 
 _MARK = "countercase-mark"
 _ZERO_WIDTH_SPACE = "\u200b"

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
 
@@ -21,8 +21,6 @@ from countercase.llm.model import estimate_tokens
 from countercase.problem.model import Verdict
 from countercase.rl.groups import Ending, Played, episode_reward
 from countercase.rl.tasks import Judged, StoredProblem, TaskSet
-
-Settings = TypeVar("Settings", bound=BaseModel)
 
 _OPEN_PROBLEMS = 1024
 _THREADS_A_WORKER = 4
@@ -45,7 +43,7 @@ class Recipe(BaseModel):
     sandbox: bool = True
 
 
-def read_settings(kind: type[Settings], given: Mapping[str, Any]) -> Settings:
+def read_settings[Settings: BaseModel](kind: type[Settings], given: Mapping[str, Any]) -> Settings:
     """None means the default."""
     try:
         return kind.model_validate({name: value for name, value in given.items() if value is not None})

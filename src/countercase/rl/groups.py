@@ -5,16 +5,13 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from math import isclose
 from statistics import fmean, quantiles, stdev
-from typing import Literal, TypeVar
+from typing import Literal
 
 from countercase.agents.reward import Facts
 from countercase.agents.reward import reward as published_reward
 from countercase.problem.model import Verdict
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-Ending = Literal["finished", "tokens", "clock", "fault"]
+type Ending = Literal["finished", "tokens", "clock", "fault"]
 """By a submission or its last turn; at its token budget; at its wall-clock budget; or on a failure of ours."""
 
 LENGTH_PENALTY = 0.6
@@ -103,7 +100,7 @@ def advantages(rewards: Sequence[float | None], *, scale: bool = True) -> list[f
     return [0.0 if reward is None else (reward - mean) / spread for reward in rewards]
 
 
-def by_group(
+def by_group[Item, Result](
     rule: Callable[[list[Item]], Sequence[Result]], items: Sequence[Item], groups: Sequence[Hashable]
 ) -> list[Result]:
     """Apply a rule to each group, and return its results in the items' order."""

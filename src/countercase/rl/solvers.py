@@ -5,7 +5,7 @@ import logging
 import os
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from copy import replace
 from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, Literal
@@ -30,7 +30,7 @@ from countercase.problem.model import Limits, Problem, Program, Statement, Test,
 from countercase.rl.environment import read_settings
 from countercase.store import digest, write_whole
 
-GroundTruth = str | Mapping[str, Any]
+type GroundTruth = str | Mapping[str, Any]
 
 _STORE = "counterexamples-1"
 _OPEN_PROBLEMS = 64

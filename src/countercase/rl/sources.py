@@ -14,7 +14,7 @@ from countercase.problem.model import Problem, Program, read_data
 from countercase.serial import as_text
 from countercase.store import digest
 
-Source = str | os.PathLike[str]
+type Source = str | os.PathLike[str]
 
 _TELLING_SAMPLE_CHARACTERS = 16
 

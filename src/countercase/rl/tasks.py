@@ -13,7 +13,7 @@ from countercase.problem.model import Problem, Program, Verdict
 from countercase.store import claim_folder, write_whole
 
 FORMAT = 1
-Split = Literal["train", "validation"]
+type Split = Literal["train", "validation"]
 
 
 class Judged(BaseModel):

@@ -206,7 +206,7 @@ def _warm_start(
     return str(folder)
 
 
-def _report_to(trainer: Any, report: "_Report") -> None:
+def _report_to(trainer: Any, report: _Report) -> None:
     trainer.remove_callback(PrinterCallback)
     trainer.add_callback(report)
 

@@ -17,7 +17,7 @@ _SECONDS_TO_CLOSE = 3
 class Seat:
     """The right to keep one core busy."""
 
-    def __init__(self, pool: "Pool") -> None:
+    def __init__(self, pool: Pool) -> None:
         self._pool = pool
         self._workers: dict[str, Worker] = {}
 

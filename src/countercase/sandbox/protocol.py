@@ -12,9 +12,9 @@ import os
 import struct
 from types import SimpleNamespace
 
-Span = tuple[int, int]
+type Span = tuple[int, int]
 """An offset and a length in a parcel."""
-Task = tuple[tuple[str, ...], Span, list[tuple[str, Span]]]
+type Task = tuple[tuple[str, ...], Span, list[tuple[str, Span]]]
 """One run: its further arguments, its input, and the files to put in its working folder."""
 
 MAX_TASKS = 64

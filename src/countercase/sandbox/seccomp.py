@@ -15,9 +15,9 @@ from .protocol import SIGABRT
 
 ARCHITECTURES = {"x86_64": 0xC000003E, "aarch64": 0xC00000B7}
 
-Call = tuple[int, int | None]
+type Call = tuple[int, int | None]
 """A system call's number on each of the architectures, in their order."""
-Code = list[bytes]
+type Code = list[bytes]
 
 # fmt: off
 _FORBIDDEN: dict[str, Call] = {

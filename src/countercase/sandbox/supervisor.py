@@ -32,7 +32,7 @@ def main() -> None:
         supervisor = Supervisor(channel, confinement, settings.scratch)
         send(channel, {"error": None})
         supervisor.serve()
-    except (EOFError, ConnectionError):
+    except EOFError, ConnectionError:
         pass
     except Exception as error:
         send(channel, {"error": str(error) or type(error).__name__})

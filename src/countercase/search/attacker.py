@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 
 from countercase.agents.generators import BadGenerator, generated_input
 from countercase.attack.outcome import Leg
@@ -28,7 +29,7 @@ class Probe:
     divergence: float
 
 
-Labelling = Callable[[Probe], FoundTest | None]
+type Labelling = Callable[[Probe], FoundTest | None]
 
 
 def divergence(distinct: int, programs: int) -> float:

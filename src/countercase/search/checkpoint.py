@@ -1,6 +1,6 @@
 """Keeping a search's record on disk, so that it can be resumed."""
 
-from dataclasses import replace
+from copy import replace
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError

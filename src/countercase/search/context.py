@@ -1,7 +1,8 @@
 """What the solver and the attacker share during one search."""
 
 import time
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 
 from countercase.agents.programmer import Programmer, nth_seed
 from countercase.attack.arena import Arena

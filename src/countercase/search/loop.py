@@ -13,7 +13,7 @@ from countercase.search.gate import Gate
 from countercase.search.solver import Solver
 from countercase.search.suite import Suite
 
-Stop = Literal["survived", "passed", "rollouts", "limit", "interrupted"]
+type Stop = Literal["survived", "passed", "rollouts", "limit", "interrupted"]
 
 
 def search(context: Context, tests: Sequence[Test], gate: Gate | None, save: Callable[[], None]) -> Stop:
@@ -37,7 +37,7 @@ def search(context: Context, tests: Sequence[Test], gate: Gate | None, save: Cal
             context.record.rollouts += 1
             save()
         return stop
-    except (LimitReached, TimeoutError):
+    except LimitReached, TimeoutError:
         return "limit"
     except KeyboardInterrupt:
         return "interrupted"

@@ -7,8 +7,8 @@ from countercase.attack.outcome import Leg
 from countercase.problem.model import Verdict
 from countercase.search.tree import Tree
 
-Source = Literal["engine", "literal", "generator"]
-Labeller = Literal["oracle", "run", "arbiter", "majority"]
+type Source = Literal["engine", "literal", "generator"]
+type Labeller = Literal["oracle", "run", "arbiter", "majority"]
 
 
 @dataclass

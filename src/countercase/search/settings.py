@@ -1,7 +1,8 @@
 """Every method and ablation is one set of settings for the same loop."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from countercase.errors import UserError

@@ -4,7 +4,7 @@ import json
 import re
 import textwrap
 import warnings
-from dataclasses import replace
+from copy import replace
 from typing import Any
 
 from pydantic import AliasChoices, BaseModel, Field, Json
@@ -70,7 +70,7 @@ def _compiles(source: str) -> bool:
     try:
         with warnings.catch_warnings(action="ignore"):
             compile(source, "solution", "exec")
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         return False
     return True
 

@@ -1,7 +1,7 @@
 """CodeContests, and CodeContests+, which adds validators and checkers."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from copy import replace
 from typing import Any
 
 from pydantic import BaseModel

@@ -1,6 +1,6 @@
 """Our own JSON Lines form: a statement, tests, a validator and labelled programs on each line."""
 
-from dataclasses import replace
+from copy import replace
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt

@@ -38,7 +38,7 @@ class DataFile:
     def name(self) -> str:
         return posixpath.basename(self.path)
 
-    def beside(self, relative: str) -> "DataFile":
+    def beside(self, relative: str) -> DataFile:
         return DataFile(posixpath.normpath(posixpath.join(posixpath.dirname(self.path), relative)), self.on_hub)
 
     @contextmanager

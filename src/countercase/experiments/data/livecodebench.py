@@ -4,7 +4,7 @@ import base64
 import io
 import pickle
 import zlib
-from dataclasses import replace
+from copy import replace
 from typing import Any, NoReturn
 
 from pydantic import BaseModel, Json, TypeAdapter

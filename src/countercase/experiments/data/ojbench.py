@@ -1,7 +1,7 @@
 """OJBench: prompts in JSON Lines, and for each problem a folder in DMOJ's format."""
 
 import zipfile
-from dataclasses import replace
+from copy import replace
 from typing import Any, Literal
 
 import yaml
@@ -30,7 +30,7 @@ class _Line(BaseModel):
 class _Case(BaseModel):
     input: str | None = Field(None, alias="in")
     out: str | None = None
-    batched: list["_Case"] = []
+    batched: list[_Case] = []
 
 
 class _CheckerArguments(BaseModel):

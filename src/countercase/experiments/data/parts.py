@@ -1,7 +1,7 @@
 """What the readers of data sets share: naming tests and programs, and splitting public tests from hidden ones."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from copy import replace
 
 from pydantic import BaseModel
 
@@ -11,7 +11,7 @@ from countercase.problem.load import problem_from_statement
 from countercase.problem.model import Problem, Program, Test
 from countercase.store import digest
 
-Pair = tuple[bytes, bytes]
+type Pair = tuple[bytes, bytes]
 """An input and its answer."""
 
 MOST_PUBLIC_TESTS = 5

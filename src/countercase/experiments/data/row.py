@@ -1,17 +1,14 @@
 """One problem of a data set, with the programs that were judged on it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import TypeVar, TypeVarTuple
+from copy import replace
+from dataclasses import dataclass
 
 from pydantic import ValidationError
 
 from countercase.errors import UserError
 from countercase.problem.comparison import stated_comparison
 from countercase.problem.model import Problem, Program, Test
-
-Read = TypeVar("Read")
-Arguments = TypeVarTuple("Arguments")
 
 
 @dataclass(frozen=True)
@@ -75,7 +72,7 @@ class BadRow:
     reason: str
 
 
-def guarded(place: str, read: Callable[[*Arguments], Read], *arguments: *Arguments) -> Read | BadRow:
+def guarded[*Arguments, Read](place: str, read: Callable[[*Arguments], Read], *arguments: *Arguments) -> Read | BadRow:
     """What `read` returns, or why the data at this place could not be read."""
     try:
         return read(*arguments)

@@ -1,7 +1,8 @@
 """An item as the methods are given it, beside the referee that they never see."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 from typing import Any
 
 from countercase.agents.programmer import Programmer, blank_program

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from copy import replace
 from typing import Any
 
 from countercase.inputs.reader.expression import ZERO, Expr, name
@@ -15,7 +16,7 @@ _KINDS = {int: "int", str: "text"}
 def read_arguments(parameters: Sequence[str], samples: Sequence[str]) -> Layout:
     try:
         calls = [[json.loads(line) for line in sample.splitlines() if line.strip()] for sample in samples]
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise Unreadable from None
     if not calls or any(len(call) != len(parameters) for call in calls):
         raise Unreadable
@@ -32,7 +33,7 @@ def _nodes(label: Expr, values: list[Any], indices: str) -> list[Node]:
     if types == {list} and indices:
         lengths = [len(value) for value in values]
         size = Field(Expr("abs", (label,)), "int", is_called_number=True, seen=list(map(str, lengths)))
-        element = label._replace(args=(*label.args, name(indices[0])))
+        element = replace(label, args=(*label.args, name(indices[0])))
         body = _nodes(element, [item for value in values for item in value], indices[1:])
         loop = Loop(size.label, body, ZERO, indices[0], across_lines=False, ends_line=False, size=size)
         loop.rounds += lengths

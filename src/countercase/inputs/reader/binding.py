@@ -2,6 +2,7 @@
 
 import string
 from collections.abc import Iterator
+from copy import replace
 from functools import partial, reduce
 from itertools import islice, pairwise, product
 
@@ -73,7 +74,7 @@ class Binder:
         letters = [name(letter) for letter in unknown.text]
         if len(letters) in (2, 3) and not unknown.args and all(map(self.find, letters)):
             return reduce(partial(apply, "×"), letters)
-        other_case = unknown._replace(text=unknown.text.swapcase())
+        other_case = replace(unknown, text=unknown.text.swapcase())
         return other_case if unknown.text not in "ijIJ" and self.find(other_case) else unknown
 
     def value(self, expr: Expr) -> Expr:
@@ -199,14 +200,14 @@ def _series(expr: Expr) -> Expr:
         raise Unbound
 
     def every(part: Expr) -> Expr | None:
-        return part._replace(args=(*part.args[:-1], ANY)) if part.op == "name" else None
+        return replace(part, args=(*part.args[:-1], ANY)) if part.op == "name" else None
 
     return Expr("sum", (parts[0].replace(every),))
 
 
 def _generic(head: Expr, tail: Expr) -> Expr:
     pairs = zip(head.args, tail.args, strict=False)
-    return head._replace(args=tuple(one if one == other else ANY for one, other in pairs))
+    return replace(head, args=tuple(one if one == other else ANY for one, other in pairs))
 
 
 def _untupled(side: Expr) -> Expr:

@@ -11,6 +11,7 @@ the loop's index.
 
 import re
 from collections.abc import Sequence
+from copy import replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -30,7 +31,7 @@ class _Item(NamedTuple):
 
     kind: str
     label: Expr = ONE
-    body: tuple["_Item", ...] = ()
+    body: tuple[_Item, ...] = ()
     first: Expr = ONE
     last: Expr = ONE
     ends_line: bool = False
@@ -46,7 +47,7 @@ class _Item(NamedTuple):
         return 1 + max(item.depth for item in self.body) if self.body else 0
 
 
-Line = list[_Item]
+type Line = list[_Item]
 
 
 def drawn_line(text: str) -> Line | None:
@@ -96,14 +97,14 @@ class _Builder:
 
     def block(self, lines: list[Line]) -> list[Node]:
         if any(number(11) in item.label.args for line in lines for item in line[:3]):
-            lines = [[item._replace(label=_with_two_subscripts(item.label)) for item in line] for line in lines]
+            lines = [[replace(item, label=_with_two_subscripts(item.label)) for item in line] for line in lines]
         items: Line = []
         for line in lines:
             if all(item.kind == "dots" for item in line):
                 items += [] if items and items[-1].kind == "dots" else line[:1]
             else:
                 *most, last = self.fold(self.join_glued(line), across_lines=False)
-                items += [*most, last._replace(ends_line=True)]
+                items += [*most, replace(last, ends_line=True)]
         return self.nodes(self.fold(items, across_lines=True))
 
     def join_glued(self, line: Line) -> Line:
@@ -111,7 +112,7 @@ class _Builder:
         if len(line) > 1 and all(item.kind == "name" and item.label.args for item in line):
             one_letter = len({item.label.text for item in line}) == 1
             if one_letter and self.choices.whether("rows of characters", line[1].glued):
-                return [line[0], _Item("dots"), line[-1]._replace(glued=True)]
+                return [line[0], _Item("dots"), replace(line[-1], glued=True)]
         return line
 
     def fold(self, items: Line, across_lines: bool) -> Line:
@@ -180,13 +181,13 @@ class _Index(NamedTuple):
         if head.kind == tail.kind != "span":
             subscripts = head.label.args
             at = axis if axis < len(subscripts) and subscripts[axis] == self.first else 0
-            return head._replace(label=head.label._replace(args=(*subscripts[:at], self.symbol, *subscripts[at + 1 :])))
+            return replace(head, label=replace(head.label, args=(*subscripts[:at], self.symbol, *subscripts[at + 1 :])))
         # A triangle's shortest row has one element and no dots.
         head, tail = _as_span(head, tail), _as_span(tail, head)
         if len(head.body) != len(tail.body):
             raise Unreadable
         body = tuple(self.generalise(one, other, axis) for one, other in zip(head.body, tail.body, strict=True))
-        return head._replace(body=body, first=self.limit(head.first, tail.first), last=self.limit(head.last, tail.last))
+        return replace(head, body=body, first=self.limit(head.first, tail.first), last=self.limit(head.last, tail.last))
 
     def limit(self, head: Expr, tail: Expr) -> Expr:
         if head == tail:
@@ -197,7 +198,7 @@ class _Index(NamedTuple):
             return minus(plus(head, self.first), self.symbol)
         if head.op != tail.op or len(head.args) != len(tail.args) or not head.args:
             raise Unreadable
-        return head._replace(args=tuple(map(self.limit, head.args, tail.args)))
+        return replace(head, args=tuple(map(self.limit, head.args, tail.args, strict=False)))
 
 
 def _as_span(item: _Item, model: _Item) -> _Item:
@@ -206,8 +207,8 @@ def _as_span(item: _Item, model: _Item) -> _Item:
     if not item.label.args:
         raise Unreadable
     *outer, only = item.label.args
-    cell = item._replace(label=item.label._replace(args=(*outer, model.label)))
-    return model._replace(body=(cell,), first=only, last=only)
+    cell = replace(item, label=replace(item.label, args=(*outer, model.label)))
+    return replace(model, body=(cell,), first=only, last=only)
 
 
 def _innermost_dots(items: Line) -> int | None:
@@ -232,13 +233,13 @@ def _with_two_subscripts(label: Expr) -> Expr:
         return label
     [both] = label.args
     if both.op == "number" and both.value > 10:
-        return label._replace(args=tuple(map(number, divmod(both.value, 10))))
+        return replace(label, args=tuple(map(number, divmod(both.value, 10))))
     if both.op == "×":
-        return label._replace(args=both.args)
+        return replace(label, args=both.args)
     if both.op == "name" and len(both.text) == 2:
-        return label._replace(args=(name(both.text[0]), name(both.text[1], *both.args)))
+        return replace(label, args=(name(both.text[0]), name(both.text[1], *both.args)))
     if both.op == "name" and len(both.text) + len(both.args) == 2:
-        return label._replace(args=(*map(name, both.text), *both.args))
+        return replace(label, args=(*map(name, both.text), *both.args))
     return label
 
 

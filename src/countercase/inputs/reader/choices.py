@@ -3,11 +3,9 @@
 import contextlib
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import TypeVar
 
 from countercase.inputs.reader.layout import Unreadable
 
-Option = TypeVar("Option")
 MOST_READINGS = 150
 MOST_DEPARTURES = 3
 
@@ -17,7 +15,7 @@ class Choices:
         self.departures = departures
         self.asked: dict[Hashable, int] = {}
 
-    def pick(self, question: Hashable, options: Sequence[Option]) -> Option:
+    def pick[Option](self, question: Hashable, options: Sequence[Option]) -> Option:
         """The first option is the likeliest."""
         if not options:
             raise Unreadable
@@ -28,7 +26,7 @@ class Choices:
         return self.pick(question, (likely, not likely))
 
 
-def readings(read: Callable[[Choices], Option]) -> Iterator[Option]:
+def readings[Option](read: Callable[[Choices], Option]) -> Iterator[Option]:
     """The results of the readings that do not raise `Unreadable`, those with fewer unlikely decisions first."""
     waiting: deque[dict[Hashable, int]] = deque([{}])
     known: set[frozenset[tuple[Hashable, int]]] = set()

@@ -10,8 +10,8 @@ from countercase.inputs.reader.facts import Fact
 from countercase.inputs.reader.layout import Field, Place
 from countercase.inputs.reader.sentences import Sentence
 
-Part = Literal["all", "first", "rest", "last"]
-Meaning = Callable[..., bool]
+type Part = Literal["all", "first", "rest", "last"]
+type Meaning = Callable[..., bool]
 AFTER_EVERYTHING: Place = (10**9, 0)
 
 

@@ -6,7 +6,7 @@ from countercase.inputs.reader.expression import Expr, opposite
 from countercase.inputs.reader.facts import Condition
 from countercase.inputs.reader.printing import python, quote
 
-Option = str | bool | None
+type Option = str | bool | None
 """Code for a keyword argument. One that is None or False is left out."""
 ORDERS = {"<": '"<"', "≤": '"<="', ">": '">"', "≥": '">="'}
 

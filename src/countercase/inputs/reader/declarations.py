@@ -1,6 +1,7 @@
 """Finds, in an input section written as prose, the phrases that place a line and those that declare values."""
 
 from collections.abc import Sequence
+from copy import replace
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -71,7 +72,7 @@ class Declaration:
         return len(self.names) < self.width or self.is_open_ended
 
 
-Event = Marker | Declaration
+type Event = Marker | Declaration
 
 
 def scan(sentences: Sequence[Sentence], constrained: set[str]) -> list[Event]:
@@ -262,7 +263,7 @@ class _Scanner:
             if (last.is_open_ended and last.names) or not self.is_new(found) or not is_variable:
                 return False
         last.names.append(found)
-        self.declared.append(head._replace(args=(name("#"),)) if found.op == "list" else head)
+        self.declared.append(replace(head, args=(name("#"),)) if found.op == "list" else head)
         return True
 
     def declare_alone(self, sentence: Sentence, position: int, found: Expr) -> None:

@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Callable, Iterator
+from copy import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -19,26 +20,26 @@ class Expr(NamedTuple):
     """
 
     op: str
-    args: tuple["Expr", ...] = ()
+    args: tuple[Expr, ...] = ()
     text: str = ""
     value: Fraction = Fraction(0)
 
-    def walk(self) -> Iterator["Expr"]:
+    def walk(self) -> Iterator[Expr]:
         yield self
         for argument in self.args:
             yield from argument.walk()
 
-    def names(self) -> list["Expr"]:
+    def names(self) -> list[Expr]:
         """The variables, without those that only occur in subscripts."""
         return [self] if self.op == "name" else [found for argument in self.args for found in argument.names()]
 
-    def replace(self, change: Callable[["Expr"], "Expr | None"]) -> "Expr":
+    def replace(self, change: Callable[[Expr], Expr | None]) -> Expr:
         """The tree with every outermost node for which `change` has a replacement replaced."""
         changed = change(self)
         if changed is not None or not self.args:
             return changed or self
         arguments = tuple(argument.replace(change) for argument in self.args)
-        return self._replace(args=arguments) if self.text else apply(self.op, *arguments)
+        return replace(self, args=arguments) if self.text else apply(self.op, *arguments)
 
 
 def number(value: int | Fraction) -> Expr:
@@ -82,7 +83,7 @@ def bits(base: Fraction, exponent: Fraction) -> Fraction:
     return max(base.numerator.bit_length(), base.denominator.bit_length()) * abs(exponent)
 
 
-Terms = dict[Expr, Fraction]
+type Terms = dict[Expr, Fraction]
 """A sum of multiples; the key `ONE` holds the constant."""
 
 
@@ -134,4 +135,4 @@ def minus(left: Expr, right: Expr) -> Expr:
 
 def opposite(condition: Expr) -> Expr:
     sign = {"<": "≥", "≤": ">", "=": "≠", "≠": "=", "≥": "<", ">": "≤"}.get(condition.op)
-    return condition._replace(op=sign) if sign else Expr("not", (condition,))
+    return replace(condition, op=sign) if sign else Expr("not", (condition,))

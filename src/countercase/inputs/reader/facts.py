@@ -1,6 +1,6 @@
 """What a statement can say about the fields of a layout."""
 
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from countercase.inputs.reader.expression import Expr
 from countercase.inputs.reader.layout import Field, Loop
@@ -139,7 +139,6 @@ Fact = (
     | DistinctSymbols
     | Shape
 )
-Kind = TypeVar("Kind", bound=Fact)
 
 
 class Claim(NamedTuple):
@@ -159,7 +158,7 @@ class Ledger:
         self.notes: list[str] = []
         """What the statement leaves unsaid, and the spec has had to guess."""
 
-    def facts(self, kind: type[Kind], about: Field | Loop | None = None) -> list[Kind]:
+    def facts[Kind: Fact](self, kind: type[Kind], about: Field | Loop | None = None) -> list[Kind]:
         found = [claim.fact for claim in self._claims if isinstance(claim.fact, kind)]
         return [fact for fact in found if about is None or fact[0] is about]
 
@@ -174,7 +173,7 @@ class Ledger:
             if any(type(fact) is type(claim.fact) and fact == claim.fact for fact in facts):
                 self._enforced.add(position)
 
-    def take(self, kind: type[Kind], about: Field | Loop) -> list[Kind]:
+    def take[Kind: Fact](self, kind: type[Kind], about: Field | Loop) -> list[Kind]:
         found = self.facts(kind, about)
         self.enforce(*found)
         return found

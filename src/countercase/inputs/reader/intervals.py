@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from countercase.inputs.reader.expression import LARGEST_FOLDED_BITS, Expr
 
-Extended = Fraction | float
+type Extended = Fraction | float
 _HUGE = 2**LARGEST_FOLDED_BITS
 
 

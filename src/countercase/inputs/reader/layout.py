@@ -4,11 +4,12 @@ import builtins
 import keyword
 import re
 from collections.abc import Iterable, Iterator
+from copy import replace
 from dataclasses import dataclass, field
 
 from countercase.inputs.reader.expression import ONE, Expr, name, plus
 
-Place = tuple[int, int]
+type Place = tuple[int, int]
 """A sentence of the input section, and a piece of it."""
 DEEPEST_LOOP = 5
 MOST_FIELDS = 120
@@ -64,7 +65,7 @@ class Field:
     padding: int = 0
     """The width of an integer that is written with leading zeros."""
     ident: str = ""
-    scope: "Scope" = ()
+    scope: Scope = ()
     seen: list[str] = field(default_factory=list)
     """Its values in the samples."""
     never_above: set[str] = field(default_factory=set)
@@ -73,11 +74,11 @@ class Field:
     """The earlier integers that always equal its length."""
 
     @property
-    def loops(self) -> list["Loop"]:
+    def loops(self) -> list[Loop]:
         return [outer for outer in self.scope if isinstance(outer, Loop)]
 
     @property
-    def loop(self) -> "Loop | None":
+    def loop(self) -> Loop | None:
         """The loop that repeats it within one test case."""
         return next((loop for loop in reversed(self.loops) if not loop.cases), None)
 
@@ -102,7 +103,7 @@ class Field:
 class Loop:
     count: Expr | None
     """None: until the input ends."""
-    body: list["Node"]
+    body: list[Node]
     first: Expr = ONE
     """The statement's number for the first round."""
     symbol: str = "i"
@@ -114,7 +115,7 @@ class Loop:
     size: Field | None = None
     """For a JSON list, its length: the field before it, which the brackets give instead of a token."""
     ident: str = ""
-    scope: "Scope" = ()
+    scope: Scope = ()
     rounds: list[int] = field(default_factory=list)
     """How many times it ran, each time that a sample reached it."""
 
@@ -141,7 +142,7 @@ class Loop:
 @dataclass(eq=False)
 class Branch:
     tag: str
-    body: list["Node"]
+    body: list[Node]
 
 
 @dataclass(eq=False)
@@ -153,8 +154,8 @@ class Switch:
     ends_line: bool = True
 
 
-Node = Field | Loop | Switch
-Scope = tuple[Loop | Branch, ...]
+type Node = Field | Loop | Switch
+type Scope = tuple[Loop | Branch, ...]
 
 
 def encloses(outer: Scope, inner: Scope) -> bool:
@@ -247,7 +248,7 @@ class Layout:
             if part.op not in ("name", "abs"):
                 return None
             wanted = part.args[0] if part.op == "abs" and not self.find(part) else part
-            candidates = self.find(wanted) or self.find(wanted._replace(text=wanted.text.swapcase()))
+            candidates = self.find(wanted) or self.find(replace(wanted, text=wanted.text.swapcase()))
             if visible := [found for found in candidates if encloses(found.scope, scope)]:
                 return Expr("value" if wanted is part else "length", text=visible[-1].ident)
             for loop in reversed(scope):

@@ -1,6 +1,7 @@
 """A stretch of a sentence that is understood, or not, as a whole; and the relations in it."""
 
 import re
+from copy import replace
 from functools import partial, reduce
 
 from countercase.inputs.reader.clause import Clause
@@ -62,7 +63,7 @@ class Passage:
         clause, binder = self.clause, self.clause.binder
         while value := self.other_value(relation):
             clause.end += 2
-            relation = relation._replace(args=(relation.args[0], Expr("list", (*relation.args[1].args, value))))
+            relation = replace(relation, args=(relation.args[0], Expr("list", (*relation.args[1].args, value))))
         facts = [fact for case in self.at_extremes(relation) for fact in binder.relation(case)]
         other = clause.sentence.formula(clause.end + 1) if clause.after(1) == ["or"] else None
         if other and other.op == "relations":

@@ -7,12 +7,11 @@ bracket that is meant as itself is written `LEFT` or `RIGHT`.
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from countercase.inputs.reader.sentences import Sentence
 
-Meaning = TypeVar("Meaning")
-Slot = Callable[[Sentence, int], Iterator[tuple[int, Any]]]
+type Slot = Callable[[Sentence, int], Iterator[tuple[int, Any]]]
 """Each way to fill the slot at a position: where it ends, and its value."""
 _Ways = Iterator[tuple[int, tuple[Any, ...]]]
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
@@ -22,16 +21,16 @@ _MOST_REPEATS = 12
 class _Node(NamedTuple):
     kind: str
     text: str = ""
-    options: tuple[tuple["_Node", ...], ...] = ()
+    options: tuple[tuple[_Node, ...], ...] = ()
 
 
-class Match(NamedTuple, Generic[Meaning]):
+class Match[Meaning](NamedTuple):
     meaning: Meaning
     end: int
     values: tuple[Any, ...]
 
 
-class Grammar(Generic[Meaning]):
+class Grammar[Meaning]:
     def __init__(self, rules: Mapping[str, Meaning], parts: Mapping[str, str], slots: Mapping[str, Slot]) -> None:
         self._sources, self._slots = parts, slots
         self._parts: dict[str, _Node] = {}

@@ -1,7 +1,8 @@
 """Assembles the markers and declarations of a prose format into a layout. What the words leave open is a choice."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 
 from countercase.inputs.reader.choices import Choices
 from countercase.inputs.reader.declarations import Declaration, Event, Marker
@@ -246,7 +247,7 @@ class _Assembler:
         counts = [plus(minus(tail.args[axis], head.args[axis]), 1)]
         if declaration.count and declaration.count not in counts and len(declaration.names) == 1:
             counts.insert(0, declaration.count)
-        element = head._replace(args=(*head.args[:axis], name("#"), *head.args[axis + 1 :]))
+        element = replace(head, args=(*head.args[:axis], name("#"), *head.args[axis + 1 :]))
         return self.array(
             declaration, [element], self.choices.pick(("length", declaration.origin), counts), head.args[axis]
         )
@@ -262,7 +263,7 @@ class _Assembler:
     def array(self, declaration: Declaration, labels: list[Expr], count: Expr, first: Expr) -> Node:
         if declaration.kind == "characters" and count.op == "name" and count.text not in self.letters():
             return Field(name(labels[0].text), "text", declaration.origin, length_name=count)
-        labels = [label if label.args else label._replace(args=(name("#"),)) for label in labels]
+        labels = [label if label.args else replace(label, args=(name("#"),)) for label in labels]
         is_text = declaration.kind == "characters"
         body: list[Node] = [Field(label, _KINDS.get(declaration.kind, ""), declaration.origin) for label in labels]
         loop = Loop(count, body, first, "j" if self.open else "i", across_lines=False)

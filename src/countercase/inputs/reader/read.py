@@ -40,7 +40,7 @@ def read_spec(problem: Problem) -> str | None:
     sources = (_spec_for(document, layout, samples) for layout in islice(layouts, _MOST_LAYOUTS))
     try:
         return next(filter(None, sources), None)
-    except (ArithmeticError, LookupError, ValueError, RecursionError):
+    except ArithmeticError, LookupError, ValueError, RecursionError:
         # Nonsense such as a division by zero makes a statement unreadable; it must not end the command.
         return None
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from copy import replace
 
 from countercase.inputs.reader.layout import Loop, Node
 from countercase.inputs.reader.sentences import Sentence

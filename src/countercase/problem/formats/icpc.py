@@ -1,7 +1,7 @@
 """ICPC problem packages, in the legacy version and in 2025-09."""
 
 import re
-from dataclasses import replace
+from copy import replace
 from pathlib import Path
 
 from pydantic import Field

@@ -1,7 +1,7 @@
 """An ICPC package's example submissions, and the verdicts that it promises for them."""
 
 import re
-from dataclasses import replace
+from copy import replace
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import Literal

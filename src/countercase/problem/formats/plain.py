@@ -1,6 +1,6 @@
 """The plain folder: a statement beside `test/NAME.in` and `test/NAME.out`."""
 
-from dataclasses import replace
+from copy import replace
 from pathlib import Path
 
 from countercase.errors import UserError

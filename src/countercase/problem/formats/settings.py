@@ -2,7 +2,7 @@
 
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -19,10 +19,7 @@ class Settings(BaseModel):
     model_config = ConfigDict(defer_build=True, coerce_numbers_to_str=True)
 
 
-Schema = TypeVar("Schema", bound=BaseModel)
-
-
-def checked(schema: type[Schema], data: object, source: Path | str) -> Schema:
+def checked[Schema: BaseModel](schema: type[Schema], data: object, source: Path | str) -> Schema:
     """`data` is parsed already, or is the bytes of JSON."""
     try:
         return schema.model_validate_json(data) if isinstance(data, bytes) else schema.model_validate(data)
@@ -33,7 +30,7 @@ def checked(schema: type[Schema], data: object, source: Path | str) -> Schema:
         ) from error
 
 
-def read_json(schema: type[Schema], path: Path) -> Schema:
+def read_json[Schema: BaseModel](schema: type[Schema], path: Path) -> Schema:
     return checked(schema, read_text(path, "settings file").encode(), path)
 
 

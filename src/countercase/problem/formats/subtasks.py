@@ -1,7 +1,7 @@
 """Subtasks that depend on others."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from copy import replace
 
 from countercase.problem.model import Subtask
 

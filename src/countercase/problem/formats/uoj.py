@@ -1,7 +1,7 @@
 """UOJ's data folders."""
 
 import re
-from dataclasses import replace
+from copy import replace
 from pathlib import Path
 
 from countercase.errors import UserError

@@ -1,6 +1,7 @@
 """Phrases about the characters of strings and grids, and about values from a list."""
 
 import string
+from copy import replace
 
 from countercase.inputs.reader.binding import pointer
 from countercase.inputs.reader.clause import Clause, Meaning, Part
@@ -150,12 +151,12 @@ def described_cell(clause: Clause, places: list[Expr], *_: object) -> bool:
     symbol = symbol_for(clause.words, set("".join(grids[0].seen)), clause.context.story) if len(grids) == 1 else None
     if not symbol or any(place.op != "tuple" or len(place.args) != 2 for place in places):
         return False
-    cells = [pointer(grids[0])._replace(args=place.args) for place in places]
+    cells = [replace(pointer(grids[0]), args=place.args) for place in places]
     return clause.compare(cells, "≠" if "not" in clause.words else "=", Expr("quoted", text=symbol))
 
 
 def character_at(clause: Clause, place: Expr, named: list[Expr], symbol: Symbols) -> bool:
-    cells = [text._replace(args=(*text.args, place)) for text in named if text.op == "name"]
+    cells = [replace(text, args=(*text.args, place)) for text in named if text.op == "name"]
     return clause.compare(cells, "≠" if "not" in clause.words else "=", Expr("quoted", text=symbol.characters))
 
 
