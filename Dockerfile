@@ -1,5 +1,5 @@
 # For macOS and Windows. See "Platforms" in the README.
-FROM python:3.12-slim
+FROM python:3.15-slim
 RUN apt-get update && apt-get install -y --no-install-recommends g++ && rm -rf /var/lib/apt/lists/*
 COPY pyproject.toml README.md LICENSE /opt/countercase/
 COPY src /opt/countercase/src

@@ -15,6 +15,8 @@ def own_cache_and_no_model(tmp_path_factory):
         patch.setenv(
             "COUNTERCASE_CACHE", os.environ.get("COUNTERCASE_TEST_CACHE") or str(tmp_path_factory.mktemp("cache"))
         )
+        # Which other interpreters a machine has must not change a test's result.
+        patch.setenv("COUNTERCASE_PYTHONS", "")
         for name in ("COUNTERCASE_MODEL", "OPENAI_API_KEY", "OPENAI_BASE_URL"):
             patch.delenv(name, raising=False)
         yield

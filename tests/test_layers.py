@@ -11,6 +11,7 @@ LAYERS = (
     *("__main__", "__init__", "cli", "mcp", "reporting", "rl", "experiments", "commands", "search", "agents", "llm"),
     *(
         "attack",
+        "evidence",
         "inputs",
         "judging",
         "problem",

@@ -13,5 +13,9 @@ class UserError(CountercaseError):
     exit_status = 2
 
 
+class SetUpError(UserError):
+    """This machine lacks a library, or a version of a language, that a program needs."""
+
+
 class Fault(CountercaseError):
     """A failure of ours, the sandbox's, a checker's or a server's. It is never a verdict and never a reward."""

@@ -8,9 +8,11 @@ from support.running import cpp, needs_cpp
 
 from countercase import cache
 from countercase.errors import Fault, UserError
+from countercase.judging.installations import installation_of
 from countercase.judging.java import class_names
-from countercase.judging.languages import language_of, languages, toolchain_of
+from countercase.judging.languages import languages
 from countercase.judging.runner import Runner
+from countercase.judging.toolchains import language_of
 from countercase.problem.model import Limits, Program, Verdict
 
 LIMITS = Limits(time=10, memory=128)
@@ -50,7 +52,7 @@ def own_cache(tmp_path, monkeypatch):
 def test_each_language_gives_its_verdicts(suffix, bubblewrap, monkeypatch):
     program = Program(SOURCES[suffix], suffix)
     try:
-        toolchain_of(language_of(program))
+        installation_of(language_of(program))
     except UserError as missing:
         pytest.skip(str(missing))
     monkeypatch.setenv("COUNTERCASE_BUBBLEWRAP", bubblewrap)

@@ -40,7 +40,7 @@ def test_options_override_the_file(task_set, tmp_path, cli):
 
 @pytest.mark.skipif(importlib.util.find_spec("trl") is not None, reason="the extra is installed")
 def test_the_missing_extra_is_named(task_set, tmp_path):
-    with pytest.raises(UserError, match=r"\[train\]"):
+    with pytest.raises(UserError, match=r"countercase\[.*train\]"):
         train(task_set, tmp_path, model=MODEL)
 
 

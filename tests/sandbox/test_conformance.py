@@ -62,9 +62,18 @@ def box(request):
         yield runner
 
 
-@pytest.fixture(params=["warm", "spawned", "shell"])
+@pytest.fixture
+def spawning(tmp_path, monkeypatch):
+    """Start fresh Python programs as compiled ones are started."""
+    (tmp_path / "languages.toml").write_text("[python]\nreads_proc = false")
+    monkeypatch.setenv("COUNTERCASE_LANGUAGES", str(tmp_path / "languages.toml"))
+
+
+@pytest.fixture(params=["warm", "fresh", "spawned", "shell"])
 def attempt(request, box, tmp_path):
     """Runs statements in each of the ways that a program is started, and returns those that were allowed."""
+    if request.param == "spawned":
+        request.getfixturevalue("spawning")
 
     def allowed(*statements):
         program = python(f"""
@@ -80,7 +89,7 @@ def attempt(request, box, tmp_path):
             (tmp_path / "own").mkdir(exist_ok=True)
             run = box.shell(["python3", "-c", program.source], tmp_path / "own", LIMITS)
         else:
-            run = box.run(program, b"", LIMITS, fresh=request.param == "spawned")
+            run = box.run(program, b"", LIMITS, fresh=request.param != "warm")
         assert run.failure is None, run.stderr
         return run.output.decode().splitlines()
 
@@ -106,6 +115,7 @@ PLAIN_PYTHON = {
     "closed stdout": "import sys; print(1); sys.stdout.close()",
     "finaliser": "class A:\n    def __del__(self): print(word)\nword = 'bye'; a = A()",
     "main": "import sys, pickle\nclass A: pass\nprint(__name__, sys.argv, len(pickle.dumps(A())))",
+    "globals": "print(list(globals()), type(__loader__).__name__)",
     "traceback": "def f():\n    return 1 // 0\nf()",
     "digits": "import sys; print(sys.get_int_max_str_digits()); sys.set_int_max_str_digits(0); print(10**5000)",
     "recursion limit": """
@@ -134,7 +144,34 @@ def test_python_behaves_as_under_plain_python(box, tmp_path, name):
         plain = subprocess.run(command, stdin=stdin, capture_output=True, cwd=tmp_path)
     run = box.run(program, input, LIMITS)
     assert (run.output, run.exit_status) == (plain.stdout, plain.returncode)
-    assert run.stderr == plain.stderr.decode().replace(f"{tmp_path}/", "")
+    assert run.stderr == re.sub(r"(?m)^ +[~^]+\n", "", plain.stderr.decode().replace(f"{tmp_path}/", ""))
+
+
+@pytest.mark.parametrize("way", ["warm", "fresh", "shell"])
+@pytest.mark.parametrize(
+    "start", ["main()", "threading.Thread(target=main).start()", "multiprocessing.Process(target=main).start()"]
+)
+def test_pythons_stack_may_use_the_memory_limit(box, tmp_path, way, start):
+    program = python(f"""
+        import functools, multiprocessing, sys, threading
+        sys.setrecursionlimit(10**6)
+        down = functools.cache(lambda n: n and down(n - 1) + 1)
+        main = lambda: print(down(100_000))
+        {start}
+    """)
+    if way == "shell":
+        run = box.shell(["sh", "-c", 'python3 -c "$0"; true', program.source], tmp_path, LIMITS)
+    else:
+        run = box.run(program, b"", LIMITS, fresh=way == "fresh")
+    assert run.output == b"100000\n", run.stderr
+
+
+@pytest.mark.parametrize("fresh", [False, True])
+def test_endless_recursion_passes_the_memory_limit(box, fresh):
+    program = python(
+        "import functools, sys; sys.setrecursionlimit(10**8); f = functools.cache(lambda n: f(n + 1)); f(0)"
+    )
+    assert box.run(program, b"", Limits(time=5, memory=64), fresh=fresh).failure == Verdict.MLE
 
 
 @needs_cpp
@@ -298,7 +335,7 @@ def test_other_processes_are_out_of_reach(attempt):
         )
 
 
-def test_the_thread_that_starts_a_program_is_out_of_its_reach(box):
+def test_the_thread_that_starts_a_program_is_out_of_its_reach(box, spawning):
     box.run(ECHO, b"1", LIMITS, fresh=True)
     ours = members({worker.pid for worker in box.pool.workers()})
     statuses = [status.read_text() for pid in ours for status in Path(f"/proc/{pid}/task").glob("*/status")]

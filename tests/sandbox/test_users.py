@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import countercase
+from countercase.sandbox import system
 
 NOBODY = 65534
 AS_NOBODY = {"user": NOBODY, "group": NOBODY, "extra_groups": [], "capture_output": True, "text": True}
@@ -18,13 +19,13 @@ AS_NOBODY = {"user": NOBODY, "group": NOBODY, "extra_groups": [], "capture_outpu
 
 def python_for_nobody(environment):
     """Root's own interpreter may be in root's home."""
-    for python in (sys.executable, "/usr/bin/python3"):
+    for python in (sys.executable, system.python()):
         try:
             if subprocess.run([python, "-c", "import tomllib, pytest"], env=environment, **AS_NOBODY).returncode == 0:
                 return python
         except OSError:
             continue
-    pytest.skip("no Python 3.11 with pytest that a plain user can run")
+    pytest.skip("a plain user cannot run this Python")
 
 
 @pytest.mark.skipif(os.getuid() != 0, reason="the other tests already run as a plain user")

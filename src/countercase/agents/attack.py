@@ -14,8 +14,9 @@ from countercase.agents.written_specs import WrittenSpec
 from countercase.attack.arena import Arena
 from countercase.attack.case import Case
 from countercase.attack.evidence import as_case, compile_error, examine
-from countercase.attack.outcome import Counterexample, Leg, Outcome
+from countercase.attack.outcome import Counterexample, Outcome
 from countercase.attack.search import attack
+from countercase.evidence.legs import Leg
 from countercase.inputs.spec import SpecError
 from countercase.llm.model import LimitReached, Model
 from countercase.llm.templates import clip

@@ -4,7 +4,9 @@ from copy import replace
 from dataclasses import dataclass
 
 from countercase.errors import UserError
-from countercase.judging.languages import language_of, languages, toolchain_of
+from countercase.judging.installations import installation_of
+from countercase.judging.languages import languages
+from countercase.judging.toolchains import language_of
 from countercase.llm.extract import program_in
 from countercase.llm.model import Model, Request
 from countercase.llm.templates import prompt
@@ -38,7 +40,7 @@ def blank_program(language: str) -> Program:
     row = languages().get("cpp" if language.lower() == "c++" else language.lower())
     if row is None:
         raise UserError(f"unknown language {language!r}: choose from {', '.join(languages())}")
-    toolchain_of(row)
+    installation_of(row)
     return Program("", row.suffixes[0], language=row.name)
 
 

@@ -5,7 +5,7 @@ from copy import replace
 from functools import cached_property, lru_cache
 
 from countercase.attack.oracle import Oracle
-from countercase.attack.outcome import Leg
+from countercase.evidence.legs import Leg
 from countercase.inputs.origin import Origin, find_spec
 from countercase.inputs.spec import Spec
 from countercase.judging.judge import Judge

@@ -6,10 +6,13 @@ from copy import replace
 from countercase.attack.arena import Arena
 from countercase.attack.case import Case, Observation, Observer
 from countercase.attack.diagnosis import diagnose
-from countercase.attack.outcome import Counterexample, Leg, Outcome
+from countercase.attack.outcome import Counterexample, Outcome
 from countercase.attack.shrinking import Shrinker, Shrunk
 from countercase.attack.trial import Trial
+from countercase.evidence.legs import Leg
+from countercase.evidence.portability import on_any_toolchain
 from countercase.inputs.freeform import tidy
+from countercase.judging.results import Run
 from countercase.judging.tools import compiler_complaint
 from countercase.problem.model import Program, Verdict, read_data
 from countercase.progress import Progress, silent
@@ -46,7 +49,19 @@ def as_case(arena: Arena, input: bytes) -> Case:
 
 def compile_error(arena: Arena, candidate: Program) -> Outcome | None:
     error = arena.judge.build(candidate).error
-    return None if error is None else Outcome("broken", Verdict.CE, f"It does not compile: {compiler_complaint(error)}")
+    if error is None:
+        return None
+    wrong = Leg("proven", f"It does not compile: {compiler_complaint(error)}")
+    sample = next((test.input for test in arena.problem.samples), b"")
+    wrong = on_any_toolchain(arena.judge, candidate, sample, Run(Verdict.CE, b"", error), wrong, lambda _: True)
+    if wrong.strength == "proven":
+        return Outcome("broken", Verdict.CE, wrong.reason)
+    diagnosis = f"{wrong.reason}\nTo settle it, {wrong.remedy}."
+    return Outcome("suspect", Verdict.CE, diagnosis, set_up_error=_set_up_error(wrong))
+
+
+def _set_up_error(wrong: Leg) -> str:
+    return f"{wrong.reason}; {wrong.remedy}" if wrong.set_up_error else ""
 
 
 def conclude(
@@ -70,9 +85,8 @@ def conclude(
         final.case.data, final.case.generator(), expected, read_data(final.run.output), legal, final.wrong
     )
     broken = final.proven_wrong and legal.strength == "proven"
-    return Outcome(
-        "broken" if broken else "suspect", final.verdict, diagnose(trial, final, shrunk.neighbour), counterexample
-    )
+    diagnosis, error = diagnose(trial, final, shrunk.neighbour), _set_up_error(final.wrong)
+    return Outcome("broken" if broken else "suspect", final.verdict, diagnosis, counterexample, set_up_error=error)
 
 
 def _shrunk(trial: Trial, found: Observation, lead: Observer | None, seconds: float, progress: Progress) -> Shrunk:
@@ -90,12 +104,16 @@ def _shrunk(trial: Trial, found: Observation, lead: Observer | None, seconds: fl
 
 def _replayed(trial: Trial, shrunk: Observation, found: Observation) -> Observation:
     """The shrunk input if it fails again in a fresh process, else the first one, else a suspicion."""
+    doubted = None
     for seen in (shrunk, found) if shrunk is not found else (found,):
         if seen is found and found.verdict == Verdict.TLE:
             return found
         replay = trial.settle(seen.case, seen.answer)
         if replay.wrong and replay.proven_wrong >= found.proven_wrong:
             return replay
+        doubted = doubted or (replay if replay.wrong else None)
+    if doubted:
+        return doubted
     assert shrunk.wrong
     reason = f"{shrunk.wrong.reason}, but not in a second run"
     return replace(shrunk, wrong=Leg("weak", reason, "look for randomness, hash order or uninitialised memory"))

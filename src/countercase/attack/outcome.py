@@ -3,19 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from countercase.evidence.legs import Leg
 from countercase.problem.model import Verdict
 
 type Status = Literal["broken", "suspect", "survived"]
-
-
-@dataclass(frozen=True)
-class Leg:
-    """One of a finding's two supports: that the input is legal, or that the run is wrong."""
-
-    strength: Literal["proven", "weak", "refuted"]
-    reason: str
-    remedy: str = ""
-    """What would settle a weak leg."""
 
 
 @dataclass(frozen=True)
@@ -43,3 +34,5 @@ class Outcome:
     """How many of them had an oracle's answer, or a checker's or an interactor's ruling."""
     tried: dict[str, int] = field(default_factory=dict)
     """Inputs by strategy."""
+    set_up_error: str = ""
+    """What this machine lacks to build or run the program."""

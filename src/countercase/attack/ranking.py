@@ -10,8 +10,8 @@ from countercase.attack.case import Case, Observation
 from countercase.attack.explorer import Explorer, batch_size_for
 from countercase.attack.likeness import Votes
 from countercase.attack.matrix import FAILED, Disproof, Matrix, Split
-from countercase.attack.outcome import Leg
 from countercase.attack.shrinking import Shrinker
+from countercase.evidence.legs import Leg
 from countercase.inputs.engine.engine import simplicity
 from countercase.judging.results import Run
 from countercase.problem.model import Program, Verdict, read_data

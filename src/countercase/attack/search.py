@@ -47,7 +47,8 @@ class _Search:
         self._tried, self._compared = Counter[str](), 0
         self._timing = 0.0
         self._suspicion: _Suspicion | None = None
-        self._unsteady: Outcome | None = None
+        self._doubted: Outcome | None = None
+        self._doubted_sizes: dict[tuple[Verdict, str], int] = {}
         self._outcome: Outcome | None = None
 
     def run(self, seed: int, start: Sequence[bytes]) -> Outcome:
@@ -63,7 +64,7 @@ class _Search:
             explorer = Explorer(arena, [self._trial.candidate], seed, batch_size_for(slowest))
             explorer.learn(None, list(map(self._seen, samples + seen)))
             self._explore(explorer)
-        outcome = self._outcome or self._unsteady or self._best_suspicion() or self._survival()
+        outcome = self._outcome or self._doubted or self._best_suspicion() or self._survival()
         return replace(outcome, runs=self._tried.total(), compared=self._compared, tried=dict(+self._tried))
 
     def _explore(self, explorer: Explorer) -> None:
@@ -128,16 +129,24 @@ class _Search:
         if legal.strength == "refuted" or (not proven_legal and observation.answer.failure == Verdict.RE):
             return
         if observation.proven_wrong and (proven_legal or not arena.can_prove_legal):
-            outcome = self._concluded(observation, lead)
-            assert outcome.counterexample
-            if outcome.counterexample.wrong.strength == "proven" or self._unsteady:
-                self._outcome = outcome
-            else:
-                self._unsteady = outcome
+            self._follow_up(observation, lead)
             return
         rank = (observation.proven_wrong, proven_legal, -len(observation.case.data))
         if not self._suspicion or rank > self._suspicion.rank:
             self._suspicion = _Suspicion(observation, lead, rank)
+
+    def _follow_up(self, observation: Observation, lead: Observer | None) -> None:
+        """A failure that its replay leaves in doubt may be borderline, so it is followed up again at twice the size."""
+        failure, data = (observation.verdict, observation.kind), observation.case.data
+        if len(data) < 2 * self._doubted_sizes.get(failure, 0):
+            return
+        outcome = self._concluded(observation, lead)
+        assert outcome.counterexample
+        # What cannot get through a sample here will not get through the search's inputs either.
+        fails_at_once = observation.run.failure and self._arena.oracle.test_with(data)
+        if outcome.counterexample.wrong.strength == "proven" or outcome.set_up_error or fails_at_once:
+            self._outcome = outcome
+        self._doubted, self._doubted_sizes[failure] = self._doubted or outcome, len(data)
 
     def _concluded(self, observation: Observation, lead: Observer | None) -> Outcome:
         seconds = max(self._budget, SHRINK_SECONDS)
@@ -161,6 +170,8 @@ class _Search:
             sentences.append("Nothing knew the right answers: give a slow but correct program with --ref.")
         elif self._compared < total:
             sentences.append(f"Its answer could be checked on {self._compared:,} of them.")
+        for error, _ in self._trial.oracle_errors.most_common(1):
+            sentences.append(f"The reference failed on {self._trial.oracle_errors.total():,} of them, as in {error}")
         if self._trial.unjudged:
             sentences.append(f"The checker failed on {self._trial.unjudged:,} inputs, which may be illegal.")
         return Outcome("survived", Verdict.AC, "\n".join(sentences))

@@ -1,17 +1,19 @@
 """Running one candidate on inputs, and deciding whether each run is wrong."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from copy import replace
 
 from countercase.attack.arena import Arena
 from countercase.attack.case import Case, Observation
 from countercase.attack.oracle import NO_ANSWER, Answer
-from countercase.attack.outcome import Leg
 from countercase.attack.output_format import OutputFormat
+from countercase.evidence.legs import Leg
+from countercase.evidence.portability import on_any_toolchain
 from countercase.inputs.engine.styles import LARGEST
 from countercase.judging.results import Ruling, Run
-from countercase.judging.tools import ToolFault, last_line, uncaught_exception
+from countercase.judging.tools import ToolFault, last_line, own_error, uncaught_exception
 from countercase.problem.model import Data, Limits, Program, Verdict
 
 TIME_MARGIN = 1.25
@@ -32,6 +34,7 @@ class Trial:
         """When `searching`, an input on which the checker fails is passed over and counted in `unjudged`."""
         self.arena, self.candidate, self._searching = arena, candidate, searching
         self.unjudged = 0
+        self.oracle_errors = Counter[str]()
         self._format = OutputFormat(arena.problem)
         self._judge = arena.lenient_judge
         self._slowest = 0.0
@@ -56,7 +59,32 @@ class Trial:
         return self._observations(cases, runs, answers + [NO_ANSWER] * (len(runs) - len(answers)))
 
     def settle(self, case: Case, answer: Answer = NO_ANSWER) -> Observation:
-        """The observation that a verdict may rest on: a fresh process, alone, with all the time that it is due."""
+        """The observation that a verdict may rest on: fresh processes, alone, with all the time that they are due."""
+        observation = self._afresh(case, answer)
+        if not observation.wrong or not observation.proven_wrong:
+            return observation
+
+        def is_right(run: Run) -> bool:
+            answer = (
+                observation.answer if observation.verdict != Verdict.TLE else self._answer_afresh(case, NO_ANSWER, run)
+            )
+            return not self._observations([case], [run], [answer])[0].wrong
+
+        wrong = on_any_toolchain(self._judge, self.candidate, case.data, observation.run, observation.wrong, is_right)
+        return replace(observation, wrong=wrong)
+
+    def _answer_afresh(self, case: Case, earlier: Answer, run: Run) -> Answer:
+        limit = self.arena.problem.limits.time
+        seconds = max(_LARGE_SECONDS, 3 * run.time, 0 if earlier.output is None else 2 * limit)
+        [answer] = self.arena.oracle.answers([case.data], seconds, fresh=True)
+        if earlier.output is None:
+            return answer
+        ruling = answer.output is not None and self._judge.rule(case.data, earlier.output, Run(None, answer.output))
+        if ruling and (ruling.verdict == Verdict.AC or not ruling.certain):
+            return answer
+        return replace(earlier, source=f"{earlier.source}, which a second run did not repeat", trusted=False)
+
+    def _afresh(self, case: Case, answer: Answer) -> Observation:
         limits = self.arena.problem.limits
         margin = _MARGIN_OVER_A_DEFAULT if "time" in limits.defaulted else TIME_MARGIN
         run = self._judge.run(
@@ -66,9 +94,7 @@ class Trial:
             reason = f"it was still running after {limits.time * margin:g} s, and the limit is {limits.time:g} s"
             return Observation(case, run, answer, Verdict.TLE, Leg("proven", reason))
         self._slowest = max(self._slowest, run.time if len(case.data) <= _LARGE_BYTES else min(run.time, 0.5))
-        if answer.output is None:
-            [answer] = self.arena.oracle.answers([case.data], max(_LARGE_SECONDS, 3 * run.time))
-        [observation] = self._observations([case], [run], [answer])
+        [observation] = self._observations([case], [run], [self._answer_afresh(case, answer, run)])
         if observation.wrong or run.time <= limits.time:
             return observation
         reason = f"it took {run.time:.2f} s, close to the limit of {limits.time:g} s"
@@ -85,6 +111,7 @@ class Trial:
         seconds = min(2 * self.arena.problem.limits.time, max(seconds, 3 * oracle.sample_time))
         wanted = [data for data in inputs if len(data) < self._oracle_gives_up_at or oracle.test_with(data)]
         answers = dict(zip(wanted, oracle.answers(wanted, seconds, deadline), strict=True))
+        self.oracle_errors.update(a.error for a in answers.values() if a.failure not in (None, Verdict.TLE))
         for data, answer in answers.items():
             # A reference too slow for one large input will be too slow for the next.
             if answer.failure == Verdict.TLE and len(data) > _LARGE_BYTES:
@@ -131,9 +158,6 @@ class Trial:
             return Leg("weak", reason, "give it the whole time limit")
         if answer.failure == run.failure and self.arena.references:
             return Leg("weak", f"{reason}, but the reference fails too", "check that the input is legal")
-        if "for integer string conversion" in run.stderr:
-            remedy = "check the judge's Python: from 3.11 it needs sys.set_int_max_str_digits(0)"
-            return Leg("weak", "it passes Python's limit on the digits of an integer", remedy)
         if problem.interactor and answer.output is None and run.failure == Verdict.WA:
             return Leg("weak", reason, "give a program that the interactor accepts on this input with --ref")
         if run.failure == Verdict.MLE and "memory" in problem.limits.defaulted:
@@ -144,6 +168,8 @@ class Trial:
         reason = f"its output is not {answer.source}: {ruling.message}"
         if self.arena.problem.checker:
             reason = f"the checker rejects its output: {ruling.message}"
+        if ruling.run.thread_crashed:
+            reason = f"{own_error(ruling.run)}, and {reason}"
         if not ruling.certain:
             # Among many right answers, only a claim that there is none can be weighed against another output.
             if denies_solution(ruling.run.output) or denies_solution(answer.output):

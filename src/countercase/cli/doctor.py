@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @shared(JSON, WORKERS)
 def command(shell: Shell) -> None:
-    """Show what isolation is in force on this machine, and which languages work."""
+    """Show the versions, what isolation is in force, and which languages and extras work."""
     from countercase.commands.doctor import doctor
 
     with shell.working() as options:
@@ -28,15 +28,20 @@ def _render(console: Console, result: DoctorResult) -> None:
     from rich.table import Table
     from rich.text import Text
 
+    console.print(f"countercase {result.version} on Python {result.python}")
     if result.error:
         console.print(printable(result.error), style="red")
         return
     console.print("Programs run isolated." if result.isolated else "Programs run WITHOUT isolation.", style="bold")
     table = Table.grid(padding=(0, 2))
-    for checks in filter(None, (result.layers, result.languages)):
-        table.add_row()
+    for title, checks in {"Isolation": result.layers, "Languages": result.languages, "Extras": result.extras}.items():
+        if checks:
+            table.add_row(Text(f"\n{title}", "bold"))
         for check in checks:
             mark = Text("yes", "green") if check.works else Text("no", "yellow")
             table.add_row(Text(printable(check.name)), mark, Text(printable(check.detail), overflow="fold"))
     console.print(table)
-    console.print(printable(f"\nWorkers: {result.jobs}\nCache: {result.cache}"))
+    others = ", ".join(result.other_pythons) or "none"
+    console.print(
+        printable(f"\nOther interpreters, for replays: {others}\nWorkers: {result.jobs}\nCache: {result.cache}")
+    )

@@ -116,7 +116,7 @@ def _doubts_about_time_limit(result: JudgeResult) -> list[str]:
 
 
 def _failure(test: JudgedTest) -> str:
+    doubt = "" if test.certain else f" ({test.remedy or 'many answers may be right: pass --checker to decide'})"
     if test.verdict == Verdict.CE:
-        return f"CE: {test.message}"
-    doubt = "" if test.certain else " (many answers may be right: pass --checker to decide)"
+        return f"CE: {test.message}{doubt}"
     return f"{test.verdict} on {test.name}: {test.message}{doubt}"

@@ -15,7 +15,7 @@ def command(
     """Serve a coding agent over MCP, on standard input and output."""
     from countercase.extras import require_extra
 
-    require_extra("mcp", "mcp", "the MCP server")
+    require_extra("mcp", "the MCP server")
     from countercase.commands.workspace import open_runner
     from countercase.mcp.server import build_server
 

@@ -39,6 +39,9 @@ RUNNING = [
     *WORKERS,
     _option("time_limit", float | None, None, metavar="SECONDS", help="CPU time, in place of the problem's."),
     _option("memory_limit", int | None, None, metavar="MB", help="Memory, in place of the problem's."),
+    _option("python", str | None, None, metavar="NAME", help="The judge's Python: 3.8, pypy3 or a path."),
+    _option("compiler", str | None, None, metavar="NAME", help="The judge's compiler: g++-14 or a path."),
+    _option("std", str | None, None, metavar="NAME", help="The judge's standard: c++20, or 2021 for Rust."),
     _option("seed", int, 0, metavar="N", help="The same seed makes the same random choices."),
 ]
 BUDGET = [_option("budget", float | None, None, metavar="SECONDS", help="Time for each search. Default: 10.")]

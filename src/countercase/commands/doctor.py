@@ -1,15 +1,20 @@
-"""What isolation is in force on this machine, and which languages work."""
+"""What isolation is in force on this machine, and which languages and extras work."""
 
 import os
+import platform
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from importlib import metadata
 from pathlib import Path
 from typing import Unpack
 
 from countercase.cache import cache_folder
 from countercase.commands.workspace import Options, open_runner
 from countercase.errors import CountercaseError, Fault
-from countercase.judging.languages import Language, languages, toolchain_of
+from countercase.extras import EXTRAS, how_to_install, missing_modules
+from countercase.judging.installations import installation_of, version_of
+from countercase.judging.languages import Language, languages
+from countercase.judging.pythons import other_pythons
 from countercase.judging.runner import Runner
 from countercase.problem.model import Limits, Program
 from countercase.sandbox import kernel
@@ -31,6 +36,11 @@ class DoctorResult:
     languages: list[Check]
     jobs: int
     cache: Path
+    version: str = field(default_factory=lambda: metadata.version("countercase"))
+    python: str = field(default_factory=platform.python_version)
+    other_pythons: list[str] = field(default_factory=lambda: list(map(str, other_pythons())))
+    """Those on which a Python program's failure is replayed."""
+    extras: list[Check] = field(default_factory=lambda: list(map(_extra, EXTRAS)))
     command: str = "doctor"
 
 
@@ -48,6 +58,12 @@ def doctor(**options: Unpack[Options]) -> DoctorResult:
         return DoctorResult(runner.pool.isolate, None, layers, checks, runner.jobs, cache)
 
 
+def _extra(name: str) -> Check:
+    if missing_modules(name):
+        return Check(name, False, how_to_install(name))
+    return Check(name, True, ", ".join(f"{module} {metadata.version(module)}" for module in EXTRAS[name]))
+
+
 def _layers(runner: Runner) -> list[Check]:
     version = kernel.landlock_version()
     scope = "files and signals" if version >= kernel.SIGNAL_SCOPE_VERSION else "files"
@@ -61,8 +77,8 @@ def _layers(runner: Runner) -> list[Check]:
 
 def _language(runner: Runner, language: Language) -> Check:
     try:
-        runner.check_language(language)
-        tool = toolchain_of(language).tool
+        runner.check_language(Program("", language.suffixes[0], language=language.name))
+        tool = f"{version_of(language)} at {installation_of(language).tool}"
     except CountercaseError as error:
         return Check(language.name, False, str(error))
     return Check(language.name, True, tool if language.hello else f"{tool} (not tried: its row has no `hello`)")

@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING, Literal, Unpack
 
 from countercase.attack.arena import Arena
 from countercase.attack.evidence import as_case
-from countercase.attack.outcome import Leg, Outcome, Status
+from countercase.attack.outcome import Outcome, Status
 from countercase.attack.search import attack
 from countercase.cache import cache_folder
 from countercase.commands.arena import PathLike, open_arena, ready_for_attack
-from countercase.commands.workspace import Options, ProblemLike, ProgramLike, Workspace, as_program, open_workspace
-from countercase.errors import UserError
+from countercase.commands.workspace import Options, ProblemLike, ProgramLike, Workspace, open_workspace
+from countercase.errors import SetUpError, UserError
+from countercase.evidence.legs import Leg
 from countercase.inputs.origin import Origin
 from countercase.inputs.sketch import TEMPLATE
 from countercase.problem.load import load_input
@@ -96,7 +97,7 @@ def hack(
             "--method arbiter takes no --input: the published episode sees only the statement and the program"
         )
     with open_workspace(problem, options) as workspace:
-        program = as_program(candidate)
+        [program] = workspace.solutions(candidate)
         if save:
             check_can_save(workspace.problem)
         arena, notes = open_arena(workspace, ref=ref, spec=spec, gen=gen, validator=validator, checker=checker)
@@ -141,6 +142,8 @@ def hack_in(
                 arena, program, model, budget=workspace.budget, seed=seed, start=start, progress=progress, record=record
             )
         usage = model.usage
+    if outcome.set_up_error:
+        raise SetUpError(outcome.set_up_error)
     found = outcome.counterexample
     return HackResult(
         status=outcome.status,

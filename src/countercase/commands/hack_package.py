@@ -9,7 +9,7 @@ from countercase.attack.arena import Arena
 from countercase.commands.arena import PathLike, open_arena, ready_for_attack
 from countercase.commands.hack import HackResult, hack_in, saved
 from countercase.commands.workspace import Options, ProblemLike, ProgramLike, Workspace, open_workspace
-from countercase.errors import UserError
+from countercase.errors import SetUpError, UserError
 from countercase.judging.judge import Judge
 from countercase.judging.scores import overall
 from countercase.judging.submissions import runnable
@@ -67,6 +67,9 @@ def _attacked(arena: Arena, workspace: Workspace, submission: Submission, save: 
     # The official tests have had their say, so the attack sees only the samples, or a few tests in their place.
     tests = arena.problem.samples or arena.problem.tests[:3]
     judge = Judge(replace(arena.problem, tests=tests), arena.judge.runner)
-    result = hack_in(Arena(judge, references=arena.references, generator=arena.generator), workspace, program)
+    try:
+        result = hack_in(Arena(judge, references=arena.references, generator=arena.generator), workspace, program)
+    except SetUpError as error:
+        return replace(entry, skipped=str(error))
     missed = official == Verdict.AC and result.status == "broken"
     return replace(entry, official=official, result=saved(result, arena) if save and missed else result, missed=missed)

@@ -5,13 +5,15 @@ from copy import replace
 from dataclasses import dataclass, field
 from typing import Unpack
 
-from countercase.commands.workspace import Options, ProblemLike, ProgramLike, as_program, as_programs, open_workspace
-from countercase.errors import UserError
+from countercase.commands.workspace import Options, ProblemLike, ProgramLike, as_program, open_workspace
+from countercase.errors import SetUpError, UserError
+from countercase.evidence.legs import Leg
+from countercase.evidence.portability import on_any_toolchain
 from countercase.judging import scores, submissions
 from countercase.judging.judge import Judge
-from countercase.judging.results import Ruling
+from countercase.judging.results import Ruling, Run
 from countercase.judging.tools import compiler_complaint, last_line, tool_from
-from countercase.problem.model import Limits, Problem, Program, Verdict
+from countercase.problem.model import Limits, Problem, Program, Test, Verdict
 from countercase.progress import Progress
 
 
@@ -20,10 +22,12 @@ class JudgedTest:
     name: str
     verdict: Verdict
     certain: bool
-    """False where the test has no answer, or many answers are right and no checker decides."""
+    """False where the test has no answer, many answers are right and no checker decides, or another Python passes."""
     message: str
     time: float
     memory: float
+    remedy: str = ""
+    """What would settle a failure that is not certain."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,7 @@ class JudgeResult:
 
     @property
     def exit_status(self) -> int:
-        """0 if all is as it should be, 3 if outputs only differ where many answers are right, else 1."""
+        """0 if all is as it should be, 3 if no failure is certain, else 1."""
         if any(program.kept is False for program in self.programs):
             return 1
         given = (program for program in self.programs if program.promised is None)
@@ -78,7 +82,7 @@ def judge(
 ) -> JudgeResult:
     """Judge the programs on the problem's tests or, with none, check each of a package's submissions."""
     with open_workspace(problem, options) as workspace:
-        loaded = as_programs(programs)
+        loaded = workspace.solutions(programs)
         stated = Judge(_with_rules(workspace.problem, checker, exact_spaces), workspace.judge.runner)
         if loaded:
             timed = submissions.with_derived_time_limit(stated, workspace.progress)
@@ -102,7 +106,27 @@ def _with_rules(problem: Problem, checker: ProgramLike | None, exact_spaces: boo
 
 def _judge_program(judge: Judge, program: Program, until_failure: bool, progress: Progress) -> JudgedProgram:
     progress(f"Judging {program.name}")
-    return _summary(judge.problem, program, judge.test(program, until_failure=until_failure))
+    rulings = judge.test(program, until_failure=until_failure)
+    summary = _summary(judge.problem, program, rulings)
+    proven: set[Verdict] = set()
+    tests = []
+    for test, ruling, judged in zip(judge.problem.tests, rulings, summary.tests, strict=False):
+        if ruling.verdict != Verdict.AC and ruling.certain and ruling.verdict not in proven:
+            leg = _across_toolchains(judge, program, test, ruling, judged.message)
+            proven |= {ruling.verdict} if leg.strength == "proven" else set()
+            judged = replace(judged, certain=leg.strength == "proven", message=leg.reason, remedy=leg.remedy)
+        tests.append(judged)
+    return replace(summary, tests=tests)
+
+
+def _across_toolchains(judge: Judge, program: Program, test: Test, ruling: Ruling, message: str) -> Leg:
+    def is_right(run: Run) -> bool:
+        return judge.rule(test.input, test.answer, run).verdict == Verdict.AC
+
+    leg = on_any_toolchain(judge, program, test.input, ruling.run, Leg("proven", message), is_right)
+    if leg.set_up_error:
+        raise SetUpError(f"{leg.reason}; {leg.remedy}")
+    return leg
 
 
 def _judge_submissions(judge: Judge, until_failure: bool, progress: Progress) -> tuple[Judge, list[JudgedProgram]]:

@@ -104,7 +104,7 @@ def select(
     if not 1 <= len(given) <= MOST_PROGRAMS or votes < 1:
         raise UserError(f"select takes from 1 to {MOST_PROGRAMS} programs, and at least one vote for each")
     with open_workspace(problem, options) as workspace:
-        pool = _Pool(given)
+        pool = _Pool(workspace.solutions(given))
         arena, notes = open_arena(workspace, ref=ref, spec=spec, gen=gen, validator=validator, checker=checker)
         if method in ("random", "samples"):
             return pool.by_chance(arena, workspace.seed, method)

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, TypedDict, cast
 from countercase.errors import UserError
 from countercase.judging.judge import Judge
 from countercase.judging.runner import Runner
+from countercase.judging.toolchains import check_toolchain
 from countercase.problem.limits import limits_from
 from countercase.problem.load import load_problem, load_program
-from countercase.problem.model import Problem, Program
+from countercase.problem.model import UNNAMED_TOOLCHAIN, Problem, Program, Toolchain
 from countercase.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -32,6 +33,9 @@ class Options(TypedDict, total=False):
     budget: float | None
     time_limit: float | None
     memory_limit: int | None
+    python: str | None
+    compiler: str | None
+    std: str | None
     seed: int | None
     jobs: int | None
     sandbox: bool | None
@@ -69,6 +73,12 @@ class Workspace:
     @cached_property
     def model(self) -> Model | None:
         return model_from(self.options)
+
+    def solutions(self, given: ProgramLike | Sequence[ProgramLike]) -> list[Program]:
+        """The user's programs, once it is known that the named toolchain is for them."""
+        programs = as_programs(given)
+        check_toolchain(self.problem.toolchain, programs)
+        return programs
 
     def required_model(self, purpose: str) -> Model:
         if self.model is None:
@@ -117,11 +127,19 @@ def check_options(options: Options) -> None:
         value = options.get(name)
         if isinstance(value, int | float) and not 0 < value < inf:
             raise UserError(f"--{name.replace('_', '-')} must be a positive number, not {value}")
+    check_toolchain(toolchain_from(options))
 
 
-def with_limits(problem: Problem, options: Options) -> Problem:
+def toolchain_from(options: Options) -> Toolchain:
+    names = (options.get("python"), options.get("compiler"), options.get("std"))
+    return Toolchain(*(str(name) if name else None for name in names))
+
+
+def with_options(problem: Problem, options: Options) -> Problem:
+    """Under the limits and on the toolchain that the user has named."""
     limits = limits_from(options.get("time_limit"), options.get("memory_limit"), problem.limits)
-    return replace(problem, limits=limits)
+    named = toolchain_from(options)
+    return replace(problem, limits=limits, toolchain=problem.toolchain if named == UNNAMED_TOOLCHAIN else named)
 
 
 @contextmanager
@@ -138,4 +156,4 @@ def open_runner(options: Options) -> Iterator[Runner]:
 def open_workspace(problem: ProblemLike, options: Options) -> Iterator[Workspace]:
     with open_runner(options) as runner:
         loaded = problem if isinstance(problem, Problem) else load_problem(problem)
-        yield Workspace(Judge(with_limits(loaded, options), runner), options)
+        yield Workspace(Judge(with_options(loaded, options), runner), options)

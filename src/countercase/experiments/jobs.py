@@ -3,9 +3,9 @@
 import time
 from copy import replace
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
-from countercase.commands.workspace import Options, model_from, with_limits
+from countercase.commands.workspace import Options, model_from, with_options
 from countercase.errors import CountercaseError
 from countercase.experiments.items import Item
 from countercase.experiments.metrics import counted
@@ -60,8 +60,8 @@ def run_job(job: Job, runner: Runner) -> list[Record | Failure]:
 
 def _under_its_limits(job: Job, runner: Runner) -> Item:
     """The user's limits, else the problem's, which a package may leave to be measured from its own solutions."""
-    limits: Options = {"time_limit": job.settings.time_limit, "memory_limit": job.settings.memory_limit}
-    judge = with_derived_time_limit(Judge(with_limits(job.item.row.problem, limits), runner), silent)
+    rules = cast(Options, job.settings.model_dump(include={"time_limit", "memory_limit", "python", "compiler", "std"}))
+    judge = with_derived_time_limit(Judge(with_options(job.item.row.problem, rules), runner), silent)
     return replace(job.item, row=replace(job.item.row, problem=judge.problem))
 
 

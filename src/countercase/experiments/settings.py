@@ -33,5 +33,8 @@ class Settings(BaseModel):
     budget: float | None = None
     time_limit: float | None = None
     memory_limit: int | None = None
+    python: str | None = None
+    compiler: str | None = None
+    std: str | None = None
     max_tokens: int | None = None
     max_calls: int | None = None

@@ -60,7 +60,7 @@ def local_workers(options: Options, parallel: int) -> Iterator[Workers]:
 @contextmanager
 def ray_workers(address: str, options: Options, parallel: int | None) -> Iterator[Workers]:
     """Jobs carry their tests and results carry everything back, so only this machine needs the data and the run."""
-    require_extra("ray", "ray", "--ray")
+    require_extra("ray", "--ray")
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     import ray
 

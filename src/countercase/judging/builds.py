@@ -13,9 +13,11 @@ from pathlib import Path
 from countercase import cache
 from countercase.errors import Fault
 from countercase.judging.execution import Call, Launch, inside, run_batch
+from countercase.judging.installations import installation_of
 from countercase.judging.java import class_names
-from countercase.judging.languages import Language, fill, language_of, toolchain_of
+from countercase.judging.languages import Language, fill, with_flag
 from countercase.judging.results import Run
+from countercase.judging.toolchains import language_of
 from countercase.problem.model import Limits, Program, Verdict, read_data
 from countercase.sandbox import system
 from countercase.sandbox.pool import Pool
@@ -26,7 +28,7 @@ _COMPILER_IDLE_SECONDS = 10
 _MESSAGE_LENGTH = 8000
 _BUILDS_BEFORE_HEADER = 3
 _ROOM_TO_BUILD = 32 << 20
-_DECLARED_ENCODING = re.compile(r"\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
+_NO_SUCH_OPTION = re.compile(r"unrecognized command.line option|invalid value .* in .-std|argument for `--edition`")
 _KILLED = re.compile(r"^[\w+.-]+: fatal error: Killed signal", re.MULTILINE)
 _NO_STATIC_LIBRARY = re.compile(r"cannot find -l(?!\w*san\b)|have you installed the static")
 
@@ -38,22 +40,17 @@ class Build:
     folder: Path | None = None
 
 
-def source_bytes(program: Program) -> bytes:
-    """The source in UTF-8, which is then also what a Python file's `coding:` line says."""
-    return _DECLARED_ENCODING.sub(r"\1utf-8", program.source.removeprefix("\ufeff")).encode(errors="replace")
-
-
 def digest(*parts: object) -> str:
     return hashlib.sha256(repr((FORMAT, *parts)).encode(errors="backslashreplace")).hexdigest()[:32]
 
 
 def placeholders(program: Program, language: Language) -> dict[str, str | Sequence[str]]:
-    toolchain = toolchain_of(language)
-    values: dict[str, str | Sequence[str]] = {"tool": toolchain.tool, "home": toolchain.home}
+    installation = installation_of(language)
+    values: dict[str, str | Sequence[str]] = {"tool": installation.tool, "home": installation.home}
     if "{class}" in language.source:
         values["class"], values["entry"] = class_names(program.source)
     (values["source"],) = fill([language.source], values)
-    return values | {"packages": ":".join(system.python_packages())}
+    return values | {"packages": system.python_path(system.python_packages())}
 
 
 def environment_of(language: Language, values: Mapping[str, str | Sequence[str]]) -> dict[str, str]:
@@ -62,8 +59,8 @@ def environment_of(language: Language, values: Mapping[str, str | Sequence[str]]
 
 @lru_cache(maxsize=256)
 def _key(program: Program, language: Language, flags: tuple[str, ...]) -> str:
-    recipe = (toolchain_of(language).identity, language.source, language.compile, flags)
-    return digest(recipe, program.source, program.files)
+    recipe = (installation_of(language).identity, language.source, language.compile, flags)
+    return digest(recipe, program.content, program.files)
 
 
 class Builder:
@@ -102,7 +99,7 @@ class Builder:
 
     def _compile(self, program: Program, language: Language, flags: tuple[str, ...], folder: Path) -> Run | None:
         values = placeholders(program, language)
-        files = {**dict(program.files), str(values["source"]): source_bytes(program)}
+        files = {**dict(program.files), str(values["source"]): program.content}
         for name, content in files.items():
             (folder / inside(name)).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
@@ -119,7 +116,7 @@ class Builder:
 
     def _header(self, language: Language, flags: tuple[str, ...]) -> Path | None:
         """The folder of the precompiled header. It takes three builds' time to make, and so waits for the third."""
-        key = digest(toolchain_of(language).identity, language.header, flags)
+        key = digest(installation_of(language).identity, language.header, flags)
         if header := self._known(key):
             return header.folder
         with (self._folder / f"{key}.uses").open("ab") as uses:
@@ -135,16 +132,16 @@ class Builder:
         (folder / language.header).parent.mkdir(parents=True, exist_ok=True)
         # The compiler looks here for the plain header when the compiled one does not suit the program.
         (folder / language.header).write_text(f"#include_next <{language.header}>\n")
-        command = (toolchain_of(language).tool, *flags, "-c", "all.hpp", "-o", f"{language.header}.gch")
+        command = (installation_of(language).tool, *flags, "-c", "all.hpp", "-o", f"{language.header}.gch")
         return self._run_compiler(command, language, folder, None)
 
     def _run_compiler(self, command: tuple[str, ...], language: Language, folder: Path, header: Path | None) -> Run:
-        toolchain = toolchain_of(language)
+        installation = installation_of(language)
         launch = Launch(
             command,
             COMPILER_LIMITS,
-            environment={"PATH": f"{toolchain.home}/bin:{system.environment()['PATH']}"},
-            mounts=toolchain.mounts,
+            environment={"PATH": f"{installation.home}/bin:{system.environment()['PATH']}"},
+            mounts=installation.mounts,
             cached=(str(header),) if header else (),
             folder=str(folder),
             idle=_COMPILER_IDLE_SECONDS,
@@ -165,12 +162,13 @@ def _with_retries(attempt: Callable[[tuple[str, ...]], Run], language: Language,
     for pattern, options in language.retries.items():
         for option in options:
             if best.exit_status > 0 and re.search(pattern, best.stderr):
-                best = min(attempt((*flags, option)), best, key=_trouble)
+                best = min(attempt(with_flag(flags, option)), best, key=_trouble)
     return best
 
 
 def _trouble(run: Run) -> tuple[bool, bool, int]:
-    return bool(run.failure), run.exit_status < 0, run.stderr.count("error:")
+    never_began = run.exit_status < 0 or bool(_NO_SUCH_OPTION.search(run.stderr))
+    return bool(run.failure), never_began, len(re.findall(r"\berror[:[]", run.stderr))
 
 
 def compiler_message(run: Run) -> str:

@@ -6,6 +6,7 @@ import signal
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import replace
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -58,6 +59,7 @@ class Launch:
     idle: float | None = None
     extra_memory: int = 0
     out_of_memory: str = ""
+    thread_crash: str = ""
     alone: bool = False
 
     def worker(self, seat: Seat, *, partner: bool = False) -> Worker:
@@ -126,7 +128,12 @@ class Batch:
         failure, detail = _failure(facts, stderr, self._launch)
         files = {name: parcel.take(span) for name, span in facts.files}
         output = parcel.take(facts.output)
-        return Run(failure, output, stderr, detail, facts.time, facts.memory / 2**20, facts.status, files, facts.ended)
+        run = Run(failure, output, stderr, detail, facts.time, facts.memory / 2**20, facts.status, files, facts.ended)
+        return replace(run, thread_crashed=True) if stderr and _shows(self._launch.thread_crash, stderr) else run
+
+
+def _shows(pattern: str, stderr: str) -> bool:
+    return bool(pattern and re.search(pattern, stderr, re.MULTILINE))
 
 
 def _failure(facts: Facts, stderr: str, launch: Launch) -> tuple[Verdict | None, str]:
@@ -144,7 +151,7 @@ def _failure(facts: Facts, stderr: str, launch: Launch) -> tuple[Verdict | None,
         return None, ""
     if not facts.compiled:
         return Verdict.CE, "does not compile"
-    if launch.out_of_memory and re.search(launch.out_of_memory, stderr, re.MULTILINE):
+    if _shows(launch.out_of_memory, stderr):
         return Verdict.MLE, "ran out of memory"
     if facts.status > 0:
         return Verdict.RE, f"exited with status {facts.status}"

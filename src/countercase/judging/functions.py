@@ -11,8 +11,9 @@ from importlib.resources import files
 
 from countercase.errors import UserError
 from countercase.judging import compare
-from countercase.judging.languages import language_of
+from countercase.judging.toolchains import language_of
 from countercase.problem.model import SOLUTION_METHOD, Comparison, Data, Program, read_data
+from countercase.serial import as_text
 
 DEFAULT_TOLERANCE = 1e-5
 """For returned floats, where the problem states none."""
@@ -30,14 +31,14 @@ _IMPLICIT_MODULES = (
     *("itertools", "functools", "operator", "io", "sys", "json", "builtins", "typing"),
 )
 # The solution keeps its line numbers, and may have a `main` of its own.
-_CPP_FRAME = """#include <bits/stdc++.h>
+_CPP_FRAME = b"""#include <bits/stdc++.h>
 #include "harness.h"
 using namespace std;
 #define main unused_main
 #line 1
-{source}
+%b
 #undef main
-int main() {{ harness::run(&{function}); }}
+int main() { harness::run(&%b); }
 """
 
 
@@ -47,13 +48,14 @@ def harnessed(solution: Program, function: str) -> Program:
         function = _entry_point(solution)
     if solution.suffix == ".py":
         imports = "\n".join(_implicit_imports(solution.source))
-        call = f"main({solution.source!r}, {function!r}, '''\n{imports}\n''')\n"
+        call = f"main({solution.content!r}, {function!r}, '''\n{imports}\n''')\n"
         return replace(solution, source=f"{_harness_text('harness.py')}\n{call}")
     if language_of(solution).name != "cpp":
         raise UserError(f"{solution.name}: a function-call task takes a solution in Python or C++")
     owner = "Solution::" if _SOLUTION_CLASS.search(solution.source) else ""
-    source = _CPP_FRAME.format(source=solution.source, function=owner + function)
-    return replace(solution, source=source, files=(*solution.files, ("harness.h", _harness_text("harness.h").encode())))
+    content = _CPP_FRAME % (solution.content, (owner + function).encode())
+    files = (*solution.files, ("harness.h", _harness_text("harness.h").encode()))
+    return replace(solution, source=as_text(content), saved=content, files=files)
 
 
 def difference(answer: Data, output: Data, comparison: Comparison) -> str | None:

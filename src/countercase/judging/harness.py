@@ -9,6 +9,7 @@ from typing import Any
 
 _FILE_NAME = "solution.py"
 _RECURSION_LIMIT = 10**6
+_FRAMES_SHOWN = 20
 
 
 class ListNode:
@@ -21,7 +22,7 @@ class TreeNode:
         self.val, self.left, self.right = val, left, right
 
 
-def main(source: str, name: str, imports: str) -> None:
+def main(source: bytes, name: str, imports: str) -> None:
     sys.setrecursionlimit(_RECURSION_LIMIT)
     if hasattr(sys, "set_int_max_str_digits"):
         sys.set_int_max_str_digits(0)
@@ -37,7 +38,7 @@ def main(source: str, name: str, imports: str) -> None:
         print(json.dumps(result, default=_as_json, separators=(",", ":")), file=results)
 
 
-def _load(source: str, name: str, imports: str) -> Any:
+def _load(source: bytes, name: str, imports: str) -> Any:
     # A module of its own, so that dataclasses work and `if __name__ == "__main__"` does not run.
     module = sys.modules["solution"] = type(sys)("solution")
     vars(module).update(ListNode=ListNode, TreeNode=TreeNode)
@@ -112,13 +113,18 @@ def _tree_values(root: Any) -> list[Any]:
     return [None if node is None else node.val for node in nodes]
 
 
-def _report(error: Exception, source: str) -> None:
+def _report(error: Exception, source: bytes) -> None:
     """Print the traceback with the solution's lines and without the harness's."""
     import linecache
     import traceback
 
-    linecache.cache[_FILE_NAME] = (len(source), None, source.splitlines(keepends=True), _FILE_NAME)
-    frames = error.__traceback__
-    while frames and frames.tb_frame.f_code.co_filename != _FILE_NAME:
-        frames = frames.tb_next
-    traceback.print_exception(type(error), error, frames, limit=-20)
+    lines = source.decode(errors="replace").splitlines(keepends=True)
+    linecache.cache[_FILE_NAME] = (len(source), None, lines, _FILE_NAME)
+    frames: list[Any] = []
+    frame = error.__traceback__
+    while frame:
+        if frames or frame.tb_frame.f_code.co_filename == _FILE_NAME:
+            frames.append(frame)
+        frame = frame.tb_next
+    # A negative `limit` would still look at every frame, which takes seconds after a deep recursion.
+    traceback.print_exception(type(error), error, frames[-_FRAMES_SHOWN:][0] if frames else None)

@@ -12,7 +12,7 @@ from countercase.judging import checkers, compare, functions, interaction, valid
 from countercase.judging.builds import Build
 from countercase.judging.results import Ruling, Run
 from countercase.judging.runner import Runner
-from countercase.problem.model import Data, Limits, Problem, Program, Test, Tool, Verdict, read_data
+from countercase.problem.model import UNNAMED_TOOLCHAIN, Data, Limits, Problem, Program, Test, Tool, Verdict, read_data
 
 _NEAR_LIMIT = 0.9
 """A warm interpreter hides start-up costs, so a run that used this share of a limit is repeated in a fresh process."""
@@ -57,21 +57,23 @@ class Judge:
         *,
         limits: Limits | None = None,
         checked: bool = False,
+        fresh: bool = False,
         deadline: float | None = None,
         until_failure: bool = False,
     ) -> list[Run]:
         """As `run`, in input order. It stops at the deadline or, if asked, at a failure, and confirms nothing."""
         limits = limits or self.problem.limits
         if self.problem.interactor is None:
+            program = self._runnable(program)
             return self.runner.run_many(
-                self._runnable(program), inputs, limits, checked=checked, deadline=deadline, until_failure=until_failure
+                program, inputs, limits, checked=checked, fresh=fresh, deadline=deadline, until_failure=until_failure
             )
         runs = []
         seconds = None if deadline is None else deadline - time.monotonic()
         pool = ThreadPoolExecutor(self.runner.jobs)
         try:
             with suppress(TimeoutError):
-                run_one = partial(self.run, program, limits=limits, checked=checked)
+                run_one = partial(self.run, program, limits=limits, checked=checked, fresh=fresh)
                 for run in pool.map(run_one, inputs, timeout=seconds, buffersize=2 * self.runner.jobs):
                     runs.append(run)
                     if until_failure and run.failure:
@@ -144,11 +146,18 @@ class Judge:
         """As `validate`, for a search's own inputs: one on which a validator fails counts as illegal."""
         return validators.screen(self._validators, inputs, self.runner)
 
+    def on_toolchain(self, program: Program) -> Program:
+        """The solution on the judge's toolchain, unless it has been given one of its own."""
+        toolchain = self.problem.toolchain
+        is_open = program.toolchain == UNNAMED_TOOLCHAIN != toolchain
+        return replace(program, toolchain=toolchain) if is_open else program
+
     def _runnable(self, program: Program) -> Program:
         if self.problem.interactive and self.problem.interactor is None:
             raise UserError(
                 f"{self.problem.name} is interactive, so it can be run only from a package with its interactor"
             )
+        program = self.on_toolchain(program)
         if self.problem.function is None:
             return program
         if program not in self._harnessed:

@@ -1,9 +1,7 @@
-"""The table of languages, which a user can extend, and where their tools are on this machine."""
+"""The table of languages, which a user can extend."""
 
 import os
 import re
-import shutil
-import subprocess
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -13,10 +11,8 @@ from typing import Any
 
 from countercase.errors import UserError
 from countercase.problem.model import Program
-from countercase.sandbox import system
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
-_PARTS_OF_INSTALLATION = ("bin", "lib", "lib64", "libexec", "include", "conf")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +36,14 @@ class Language:
     reads_proc: bool = False
     extra_memory: int = 0
     out_of_memory: str = ""
+    thread_crash: str = ""
+    missing: str = ""
+    other_version: str = ""
+    compilers: str = ""
+    standards: Mapping[str, str] = field(default_factory=dict)
     hello: str = ""
+    named: bool = False
+    """Whether the user has said that the judge has this tool. It is not a key of the table."""
 
     @property
     def is_own_python(self) -> bool:
@@ -48,22 +51,12 @@ class Language:
         return self.tool == "{python}"
 
 
-@dataclass(frozen=True)
-class Toolchain:
-    tool: str
-    home: str
-    """The folder above the tool's `bin`."""
-    mounts: tuple[str, ...]
-    """What it needs beyond the system's folders."""
-    identity: str
-    """Changes when the tool is replaced."""
-
-
 def languages() -> Mapping[str, Language]:
     return _read_table(os.environ.get("COUNTERCASE_LANGUAGES"))
 
 
-def language_of(program: Program) -> Language:
+def row_of(program: Program) -> Language:
+    """The program's row as the table has it, whatever toolchain was named."""
     table = languages()
     if program.language is not None:
         if program.language not in table:
@@ -78,47 +71,6 @@ def language_of(program: Program) -> Language:
     raise UserError(f"{program.name}: unknown language for the ending {program.suffix!r}; known are {known}")
 
 
-def toolchain_of(language: Language) -> Toolchain:
-    if isinstance(found := _toolchain_or_reason(language), str):
-        raise UserError(f"{language.name} programs need {language.tool}, which {found}")
-    return found
-
-
-def installed_toolchains() -> list[Toolchain]:
-    return [found for found in map(_toolchain_or_reason, languages().values()) if isinstance(found, Toolchain)]
-
-
-@cache
-def _toolchain_or_reason(language: Language) -> Toolchain | str:
-    found = system.python() if language.is_own_python else shutil.which(os.path.expanduser(language.tool))
-    if found is None:
-        return "is not installed"
-    if language.find_home:
-        # Ask a version manager's stand-in, such as rustup's or pyenv's, where the real tool is. It sees no program.
-        answer = subprocess.run([found, *language.find_home], capture_output=True, cwd="/", check=False)
-        found = os.path.join(os.fsdecode(answer.stdout.strip()), "bin", os.path.basename(found))
-        if answer.returncode or not os.path.isfile(found):
-            return "does not work: " + answer.stderr.decode(errors="replace").strip().partition("\n")[0]
-    return _toolchain(os.path.realpath(_past_ccache(found)), language)
-
-
-def _toolchain(tool: str, language: Language) -> Toolchain:
-    home = os.path.dirname(os.path.dirname(tool))
-    is_installation = not language.is_own_python and not Path.home().resolve().is_relative_to(home)
-    parts = [f"{home}/{name}" for name in _PARTS_OF_INSTALLATION] if is_installation else []
-    wanted = [tool, *parts, *(os.path.abspath(os.path.expanduser(path)) for path in language.readable)]
-    everything = system.outermost(*system.readable(), *filter(os.path.exists, wanted))
-    mounts = tuple(path for path in everything if path not in system.readable())
-    details = os.stat(tool)
-    return Toolchain(tool, home, mounts, f"{tool} {details.st_size} {details.st_mtime_ns}")
-
-
-def _past_ccache(found: str) -> str:
-    """ccache stands in for compilers, and needs the user's home."""
-    candidates = filter(None, (shutil.which(os.path.basename(found), path=folder) for folder in os.get_exec_path()))
-    return next((path for path in (found, *candidates) if Path(path).resolve().name != "ccache"), found)
-
-
 def fill(words: Sequence[str], values: Mapping[str, str | Sequence[str]]) -> tuple[str, ...]:
     """Put values in place of `{name}`. A word that is only the name of a list becomes that list."""
     filled: list[str] = []
@@ -129,6 +81,12 @@ def fill(words: Sequence[str], values: Mapping[str, str | Sequence[str]]) -> tup
         else:
             filled.append(_PLACEHOLDER.sub(lambda found: str(values.get(found[1], found[0])), word))
     return tuple(filled)
+
+
+def with_flag(flags: Sequence[str], flag: str) -> tuple[str, ...]:
+    """It takes the place of another value for the same option, since rustc refuses two."""
+    option = flag.rpartition("=")[0]
+    return (*(other for other in flags if not option or other.rpartition("=")[0] != option), flag)
 
 
 @cache
@@ -158,7 +116,7 @@ def _check_row(name: str, row: object) -> None:
 
     if not isinstance(row, dict):
         raise ValueError(f"{name} must be a table, headed [{name}]")
-    kinds: dict[str, Any] = {key.name: key.type for key in fields(Language) if key.name != "name"}
+    kinds: dict[str, Any] = {key.name: key.type for key in fields(Language) if key.name not in ("name", "named")}
     for key, value in row.items():
         if key not in kinds:
             raise ValueError(f"[{name}] has the unknown key {key!r}")
@@ -172,7 +130,8 @@ def _language(name: str, row: dict[str, Any]) -> Language:
     if missing := [key for key in ("suffixes", "tool", "source", "run") if not row.get(key)]:
         raise ValueError(f"[{name}] needs the key {missing[0]!r}")
     language = Language(name, **row)
-    for pattern in (language.out_of_memory, *language.retries):
+    signs = (language.out_of_memory, language.thread_crash, language.missing, language.other_version)
+    for pattern in (*signs, language.compilers, *language.standards, *language.retries):
         try:
             re.compile(pattern)
         except re.error as error:

@@ -5,9 +5,11 @@ from copy import replace
 from functools import lru_cache
 from pathlib import Path
 
-from countercase.judging.builds import Build, digest, environment_of, placeholders, source_bytes
+from countercase.judging.builds import Build, digest, environment_of, placeholders
 from countercase.judging.execution import Launch
-from countercase.judging.languages import fill, language_of, toolchain_of
+from countercase.judging.installations import installation_of
+from countercase.judging.languages import fill
+from countercase.judging.toolchains import language_of
 from countercase.problem.model import Limits, Program
 
 _IMPORT_LINE = re.compile(r"(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
@@ -41,16 +43,17 @@ def launch_of(program: Program, build: Build, limits: Limits, *, checked: bool, 
         limits,
         start="exec" if sanitized or language.reads_proc else "spawn",
         environment=environment_of(language, values) | (_SANITIZERS if sanitized else {}),
-        mounts=toolchain_of(language).mounts,
+        mounts=installation_of(language).mounts,
         cached=(str(build.folder),) if build.folder else (),
-        files={} if build.folder else {language.source: source_bytes(program)},
+        files={} if build.folder else {language.source: program.content},
         # The sanitizers' shadow memory and red zones are not the program's.
         extra_memory=language.extra_memory + (2 * limits.memory + 128 if sanitized else 0),
         out_of_memory=language.out_of_memory,
+        thread_crash=language.thread_crash,
     )
     if fresh or not language.is_own_python or any(Path(name).stem in _PRELOADABLE for name, _ in program.files):
         return launch
-    return replace(launch, start="warm", digest=digest(launch.command, program.source), preload=_imports(program))
+    return replace(launch, start="warm", digest=digest(launch.command, program.content), preload=_imports(program))
 
 
 @lru_cache(maxsize=256)

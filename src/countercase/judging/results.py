@@ -28,6 +28,8 @@ class Run:
     """Those of the files that the caller asked to keep which the program left."""
     ended: float = field(default=0.0, repr=False, compare=False)
     """When it ended, by `time.monotonic`."""
+    thread_crashed: bool = field(default=False, repr=False)
+    """Whether an uncaught exception ended a thread or a child process, which leaves the exit status at 0."""
 
 
 @dataclass(frozen=True, slots=True)

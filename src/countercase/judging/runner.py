@@ -9,14 +9,16 @@ from pathlib import Path
 from typing import Self
 
 from countercase.cache import cache_folder
-from countercase.errors import Fault
+from countercase.errors import Fault, UserError
 from countercase.judging.builds import COMPILER_LIMITS, Build, Builder, compiler_message
 from countercase.judging.conversation import converse
 from countercase.judging.execution import Batch, Call, Launch, on_a_seat, run_batch
-from countercase.judging.languages import Language, installed_toolchains, language_of
+from countercase.judging.installations import installations, version_of
+from countercase.judging.languages import Language, row_of
 from countercase.judging.launching import launch_of, needs_no_folder
 from countercase.judging.results import Run
 from countercase.judging.spreading import Spread
+from countercase.judging.toolchains import language_of
 from countercase.problem.model import Data, Limits, Program, Verdict, read_data
 from countercase.sandbox import system
 from countercase.sandbox.pool import Pool
@@ -58,7 +60,7 @@ class Runner:
         if not needs_no_folder(program):
             build = self._builder.build(program, checked=checked and self.has_checked_build(program))
             if build.error is not None:
-                self.check_language(language_of(program))
+                self.check_language(program)
             return build
         launch = launch_of(program, Build(None), COMPILER_LIMITS, checked=False, fresh=False)
         (run,) = run_batch(self.pool, replace(launch, start="compile", preload=()), [Call()])
@@ -159,12 +161,12 @@ class Runner:
 
         It may also read the paths in `readable`.
         """
-        toolchains = installed_toolchains()
-        mounts = tuple(path for toolchain in toolchains for path in toolchain.mounts)
+        installed = installations()
+        mounts = tuple(path for installation in installed for path in installation.mounts)
         mounts += tuple(os.path.abspath(path) for path in readable if path.exists())
-        tools = [os.path.dirname(toolchain.tool) for toolchain in toolchains if toolchain.mounts]
+        tools = [os.path.dirname(installation.tool) for installation in installed if installation.mounts]
         path = ":".join([*tools, system.environment()["PATH"]])
-        environment = {"PATH": path, "PYTHONPATH": ":".join(system.python_packages())}
+        environment = {"PATH": path, "PYTHONPATH": system.python_path(system.python_packages())}
         launch = Launch(("/usr/bin/env", "--", *command), limits, environment=environment, mounts=mounts)
         batch = Batch(replace(launch, folder=str(folder.resolve())), [Call(input)])
         # The command is not repeated if its worker dies, since it may have changed the folder.
@@ -177,11 +179,12 @@ class Runner:
                 self.pool.stop(worker)
         return runs[0]
 
-    def check_language(self, language: Language) -> None:
-        """Raise a `Fault` unless the language's own small program builds and runs in the sandbox."""
+    def check_language(self, program: Program) -> None:
+        """Raise an error unless a small program in the same language, on the same tools, builds and runs."""
+        language = language_of(program)
         if language in self._working or not language.hello:
             return
-        hello = Program(language.hello, language.suffixes[0], language=language.name)
+        hello = Program(language.hello, program.suffix, language=program.language, toolchain=program.toolchain)
         build = Build(None) if needs_no_folder(hello) else self._builder.build(hello, checked=False)
         if (complaint := build.error) is None:
             launch = launch_of(hello, build, _HELLO_LIMITS, checked=False, fresh=False)
@@ -190,12 +193,14 @@ class Runner:
                 self._working.add(language)
                 return
             complaint = run.stderr.strip() or run.detail or "its `hello` program did not print 42"
+        if language is not row_of(program):
+            raise UserError(f"{version_of(language)} does not work as it was named: {complaint.splitlines()[0]}")
         raise Fault(f"{language.name} does not work in the sandbox: {complaint.splitlines()[0]}")
 
     def _vouched(self, program: Program, runs: list[Run]) -> list[Run]:
         """The runs, once it is known that a crash among them is not the fault of a broken interpreter."""
         if any(run.failure == Verdict.RE for run in runs):
-            self.check_language(language_of(program))
+            self.check_language(program)
         return runs
 
     def _launch(

@@ -23,6 +23,9 @@ _UNCAUGHT = re.compile(
     r'|^Exception in thread ".*?" (?:[\w$]+[.$])*(?P<java>\w+)',
     re.MULTILINE,
 )
+_ERROR_LINE = re.compile(
+    r"^(?:Exception in thread \".*?\" )?((?:[\w$]+\.)*[\w$]*(?:Error|Exception)(?::.*)?)$", re.MULTILINE
+)
 _CTD_TRANSLATOR = """
 import sys
 from checktestdata.parser import ParserException, parse
@@ -100,6 +103,16 @@ def tool_fault(tool: Tool, role: Role, run: Run, words: str = "") -> ToolFault:
     ending = run.detail or f"exit status {run.exit_status}"
     words = words or last_line(run.stderr)
     return ToolFault(f"the {role} {tool.program.name} failed ({ending})" + (f": {words}" if words else ""))
+
+
+def own_error(run: Run) -> str:
+    """How a run failed, in the program's own words where it left any."""
+    if run.failure == Verdict.CE:
+        return compiler_complaint(run.stderr)
+    if run.failure not in (None, Verdict.RE):
+        return run.detail
+    said = [*_ERROR_LINE.findall(run.stderr)][-1:] or [last_line(run.stderr)]
+    return ": ".join(filter(None, (run.detail or "a thread crashed", last_line(said[0]))))
 
 
 def last_line(text: str) -> str:

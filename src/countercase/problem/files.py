@@ -11,6 +11,7 @@ from typing import Literal, get_args
 
 from countercase.errors import UserError
 from countercase.problem.model import Data, Test
+from countercase.serial import as_text
 
 type Kind = Literal["statement", "source file", "settings file", "test", "zip file"]
 
@@ -54,11 +55,19 @@ def checked_size(path: Path, kind: Kind) -> int:
 
 
 def read_text(path: Path, kind: Kind) -> str:
+    return as_text(read_text_bytes(path, kind))
+
+
+def read_text_bytes(path: Path, kind: Kind) -> bytes:
+    """As saved, but for what editors vary: a byte-order mark and the line ends."""
     checked_size(path, kind)
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
-    if "\0" in text:
+    if b"\0" in (content := path.read_bytes()):
         raise _not_text(path)
-    return text
+    return _with_line_feeds(content)
+
+
+def _with_line_feeds(data: bytes) -> bytes:
+    return data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def read_test_file(path: Path) -> Data:
@@ -77,7 +86,7 @@ def read_test_file(path: Path) -> Data:
 
 def as_judged(data: bytes) -> bytes:
     """With no byte-order mark, and with every line ended by one line feed."""
-    data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    data = _with_line_feeds(data)
     return data + b"\n" if data and not data.endswith(b"\n") else data
 
 

@@ -1,16 +1,22 @@
 """A problem and its parts, as plain data that every reader produces."""
 
+import re
 from collections.abc import Mapping
+from copy import replace
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import Literal
+
+from countercase.serial import as_text
 
 type Data = bytes | Path
 """An input, an answer or an output. Large ones stay on disk."""
 
 SOLUTION_METHOD = "Solution"
 """As a problem's `function`: the first public method of the class `Solution`, whatever its name."""
+
+_DECLARED_ENCODING = re.compile(r"\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
 
 
 def read_data(data: Data) -> bytes:
@@ -27,6 +33,18 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
+class Toolchain:
+    """What the judge builds and runs solutions with, as far as the user has named it."""
+
+    python: str | None = None
+    compiler: str | None = None
+    standard: str | None = None
+
+
+UNNAMED_TOOLCHAIN = Toolchain()
+
+
+@dataclass(frozen=True)
 class Program:
     """Source code. Two programs that differ only in `name` are equal, so they share builds and runs."""
 
@@ -39,6 +57,21 @@ class Program:
     """Further files that the build needs, each with its relative path."""
     language: str | None = None
     """A name from the language table, where the suffix does not settle it."""
+    saved: bytes | None = field(default=None, repr=False)
+    """The file's own bytes, where encoding `source` would not give them back."""
+    toolchain: Toolchain = field(default=UNNAMED_TOOLCHAIN, repr=False)
+
+    @staticmethod
+    def from_bytes(content: bytes, suffix: str, name: str, files: tuple[tuple[str, bytes], ...] = ()) -> Program:
+        program = Program(as_text(content), suffix, name, files)
+        return program if program.content == content else replace(program, saved=content)
+
+    @property
+    def content(self) -> bytes:
+        """What the compiler gets. Text that no file holds is UTF-8, whatever a Python `coding:` line in it says."""
+        if self.saved is not None and as_text(self.saved) == self.source:
+            return self.saved
+        return _DECLARED_ENCODING.sub(r"\1utf-8", self.source.removeprefix("\ufeff")).encode(errors="replace")
 
 
 @dataclass(frozen=True)
@@ -146,6 +179,7 @@ class Problem:
     """In an ICPC package with no time limit, the limit is this many times its slowest accepted run."""
     time_resolution: float = 1.0
     """Such a limit is rounded up to a multiple of this many seconds."""
+    toolchain: Toolchain = field(default=UNNAMED_TOOLCHAIN, repr=False)
 
     @property
     def samples(self) -> tuple[Test, ...]:

@@ -6,8 +6,18 @@ from copy import replace
 from pathlib import Path
 
 from countercase.errors import UserError
-from countercase.problem.files import MAX_BYTES, MIB, checked_size, confined_to, listed, read_text, within
+from countercase.problem.files import (
+    MAX_BYTES,
+    MIB,
+    checked_size,
+    confined_to,
+    listed,
+    read_text,
+    read_text_bytes,
+    within,
+)
 from countercase.problem.model import Program
+from countercase.serial import as_text
 
 TESTLIB_VARIABLE = "COUNTERCASE_TESTLIB"
 HEADER_SUFFIXES = (".h", ".hpp", ".hh")
@@ -38,14 +48,13 @@ def package_program(root: Path, path: Path, *header_folders: str) -> Program:
         header = wanted.pop()
         found = next((folder / header for folder in folders if (folder / header).is_file()), None)
         if found and header not in files:
-            text = read_text(found, "source file")
-            files[header] = text.encode()
-            wanted.update(_INCLUDE.findall(text))
+            files[header] = read_text_bytes(found, "source file")
+            wanted.update(_INCLUDE.findall(as_text(files[header])))
     return with_testlib(replace(program, files=tuple(sorted(files.items()))))
 
 
 def _read_file(path: Path, name: str) -> Program:
-    return Program(read_text(path, "source file"), path.suffix, name)
+    return Program.from_bytes(read_text_bytes(path, "source file"), path.suffix, name)
 
 
 def _read_folder(folder: Path, name: str) -> Program:
@@ -58,7 +67,7 @@ def _read_folder(folder: Path, name: str) -> Program:
     sources = [path for path in paths if path.suffix in SOURCE_SUFFIXES]
     main = folder / "run" if folder / "run" in paths else max(sources or paths, key=_looks_like_main)
     files = tuple((path.relative_to(folder).as_posix(), path.read_bytes()) for path in paths if path != main)
-    return Program(read_text(main, "source file"), main.suffix or ".sh", name, files)
+    return Program.from_bytes(read_text_bytes(main, "source file"), main.suffix or ".sh", name, files)
 
 
 def _looks_like_main(path: Path) -> tuple[bool, bool]:

@@ -5,11 +5,11 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from copy import replace
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from pathlib import Path
 from typing import Unpack
 
-from countercase.commands.workspace import Options, check_counts, listed, open_runner, with_limits
+from countercase.commands.workspace import Options, check_counts, listed, open_runner, with_options
 from countercase.errors import CountercaseError, UserError
 from countercase.experiments.data.read import read_rows
 from countercase.experiments.data.row import BadRow
@@ -117,7 +117,7 @@ class _Pool:
                 self.errors.append(offer)
                 continue
             try:
-                if reason := self._add(with_limits(offer.row.problem, options), offer.programs):
+                if reason := self._add(with_options(offer.row.problem, options), offer.programs):
                     self.passed_over[f"problems {reason}"] += 1
             except CountercaseError as error:
                 self.errors.append(BadRow(offer.row.id, str(error)))
@@ -244,4 +244,4 @@ def _answer(test: Test) -> bytes | None:
 def _key(problem: Problem) -> str:
     """Changes with anything that a verdict or a score depends on, so that a stored one is never stale."""
     tests = (digest(read_data(test.input), _answer(test)) for test in problem.tests)
-    return digest(_without_hidden_tests(problem), problem.subtasks, *tests)
+    return digest(_without_hidden_tests(problem), problem.subtasks, *tests, *filter(None, astuple(problem.toolchain)))

@@ -44,7 +44,7 @@ def train(
     if (count := len(tasks.rows("train"))) < plan.groups:
         raise UserError(f"a step of {plan.groups} groups needs as many tasks, and {data} has {count}: lower --groups")
     demonstrations = _demonstrations(tasks, plan) if plan.warm_steps else []
-    require_extra("trl", "train", "train")
+    require_extra("train", "train")
     from countercase.rl import trl
 
     folder = Path(out).resolve()

@@ -10,6 +10,7 @@ _SET_SECUREBITS, _SET_NO_NEW_PRIVS, _CAP_AMBIENT, _CAP_AMBIENT_RAISE = 28, 38, 4
 _NO_SETUID_FIXUP, _CAP_DAC_OVERRIDE, _CAPABILITY_VERSION = 4, 1, 0x20080522
 _UNUSED_USERS = 1 << 30
 _NO_RANDOM_ADDRESSES, _CLOSE_ON_EXEC = 0x40000, 1
+_THREAD_ATTRIBUTES_BYTES = 128
 
 PIDFD_OPEN, CLOSE_RANGE, CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 434, 436, 444, 445, 446
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR, _TRUNCATE = 1, 2, 4, 8, 1 << 14
@@ -40,6 +41,14 @@ def close_from(lowest: int) -> None:
 def prefer_fixed_addresses() -> None:
     """Older sanitizers crash at random under the wide address randomisation of newer kernels."""
     _libc.personality(_NO_RANDOM_ADDRESSES)
+
+
+def set_thread_stacks(size: int) -> None:
+    """The stack of a new thread. The C library would otherwise keep the limit under which this process began."""
+    attributes = ctypes.create_string_buffer(_THREAD_ATTRIBUTES_BYTES)
+    _libc.pthread_attr_init(attributes)
+    _libc.pthread_attr_setstacksize(attributes, ctypes.c_size_t(size))
+    _libc.pthread_setattr_default_np(attributes)
 
 
 def prctl(option: int, first: int, second: int | bytes = 0) -> None:

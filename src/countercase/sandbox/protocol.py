@@ -19,6 +19,7 @@ type Task = tuple[tuple[str, ...], Span, list[tuple[str, Span]]]
 
 MAX_TASKS = 64
 """Processes and threads of one run."""
+LARGEST_STACK = 4 << 30
 SIGABRT, SIGKILL, SIGSYS = 6, 9, 31
 _HEADER = struct.Struct("I")
 

@@ -12,14 +12,16 @@ import time
 
 from . import folders, kernel, warm
 from .confinement import Confinement, Launcher, Stdio, set_soft_limit
-from .protocol import SIGABRT, SIGSYS, Facts, Job, Span, Task, copy, receive, send
+from .protocol import LARGEST_STACK, SIGABRT, SIGSYS, Facts, Job, Span, Task, copy, receive, send
 from .watch import Abandoned, Watch
 
 _EXCERPT = 64 << 10
 _BATCH_SECONDS, _BATCH_BYTES = 0.25, 32 << 20
 _RULESETS_KEPT, _SCRIPTS_KEPT = 8, 64
 _CODE = 3
-_SMALLEST_STACK, _LARGEST_STACK = 8 << 20, 4 << 30
+_SMALLEST_STACK = 8 << 20
+# Each thread reserves a whole stack, and the kernel refuses a single reservation larger than the machine.
+_LARGEST_STACK = min(LARGEST_STACK, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
 
 
 def main() -> None:
@@ -92,6 +94,7 @@ class Supervisor:
         os.chdir(self._folder)
         self._environment = job.environment | dict.fromkeys(("HOME", "TMPDIR"), self._folder)
         set_soft_limit(resource.RLIMIT_STACK, min(max(job.memory, _SMALLEST_STACK), _LARGEST_STACK))
+        kernel.set_thread_stacks(resource.getrlimit(resource.RLIMIT_STACK)[0])
         self._ruleset = None if job.start == "exec" else self._shared_ruleset()
         if job.start == "spawn" and self._ruleset not in self._launchers:
             self._launchers[self._ruleset] = Launcher(self._confinement, self._ruleset)

@@ -14,6 +14,8 @@ _SYSTEM = (
     *("/etc/java*", "/etc/crypto-policies", "/usr/share/crypto-policies", "/nix/store"),
 )
 
+STARTUP = os.path.join(os.path.dirname(os.path.realpath(__file__)), "startup")
+
 
 def python() -> str:
     """This interpreter, outside any virtual environment, whose folder may be in the user's project."""
@@ -27,12 +29,16 @@ def python_packages() -> tuple[str, ...]:
     return tuple(os.path.realpath(folder) for folder in folders if os.path.isdir(folder))
 
 
+def python_path(packages: tuple[str, ...]) -> str:
+    return ":".join((STARTUP, *packages))
+
+
 @cache
 def readable() -> tuple[str, ...]:
     system = [path for pattern in _SYSTEM for path in sorted(glob.glob(pattern)) if os.path.exists(path)]
     libraries = [os.path.join(sys.base_prefix, "lib"), sysconfig.get_path("stdlib")]
     own = [os.path.dirname(python()), *map(os.path.realpath, filter(os.path.isdir, libraries)), *python_packages()]
-    return outermost(*system, *own)
+    return outermost(*system, *own, STARTUP)
 
 
 def outermost(*paths: str) -> tuple[str, ...]:

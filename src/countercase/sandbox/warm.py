@@ -1,5 +1,6 @@
 """Run a Python script in a fork of the supervisor, as `python main.py` would run it."""
 
+import _frozen_importlib_external
 import _io
 import atexit
 import builtins
@@ -10,8 +11,10 @@ import site
 import sys
 from types import CodeType, ModuleType
 
-_FRAMES_UNDER_SCRIPT = 9 if sys.version_info >= (3, 12) else 10
-"""Python 3.11 also counts the call of `exec`."""
+from .startup import sitecustomize  # noqa: F401
+
+_FRAMES_UNDER_SCRIPT = 9
+_GONE_IN_3_15 = {"__cached__": None} if sys.version_info < (3, 15) else {}
 
 
 def prepare() -> None:
@@ -47,7 +50,7 @@ def load(script: str, compiled: int) -> CodeType:
             with open(script, "rb", buffering=0) as source:
                 code = compile(source.readall(), script, "exec", dont_inherit=True)
         except (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError) as error:
-            sys.excepthook(type(error), error.with_traceback(None), None)
+            sys.__excepthook__(type(error), error.with_traceback(None), None)
             os._exit(1)
         os.pwrite(compiled, marshal.dumps(code), 0)
     os.close(compiled)
@@ -84,7 +87,8 @@ def _flush_open_files() -> bool:
 
 def _execute(code: CodeType, path: str) -> int:
     main = sys.modules["__main__"] = ModuleType("__main__")
-    vars(main).update(__file__=path, __builtins__=builtins, __cached__=None, __annotations__={})
+    loader = _frozen_importlib_external.SourceFileLoader("__main__", path)
+    vars(main).update(__loader__=loader, __builtins__=builtins, __file__=path, **_GONE_IN_3_15)
     try:
         exec(code, vars(main))
     except SystemExit as stop:

@@ -1,6 +1,7 @@
 """The host's handle on one supervisor: start it, inside bubblewrap where that works, and give it jobs."""
 
 import os
+import resource
 import shutil
 import signal
 import socket
@@ -11,7 +12,7 @@ from functools import cache
 
 from countercase.errors import Fault
 from countercase.sandbox import folders, kernel, supervisor, system
-from countercase.sandbox.protocol import Facts, Job, receive, send
+from countercase.sandbox.protocol import LARGEST_STACK, Facts, Job, receive, send
 
 _SECONDS_TO_START, _SECONDS_TO_STOP = 60, 5
 _SCRATCH_BYTES = 1 << 30
@@ -36,7 +37,7 @@ class Worker:
         environment["LD_BIND_NOW"] = "1"
         with theirs, open(kernel.memory_file(), "rb") as log:
             self._process = subprocess.Popen(
-                _bubblewrap(mounts, writable) + command if jail else command,
+                [*_with_largest_stack(), *(_bubblewrap(mounts, writable) if jail else ()), *command],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=log,
@@ -113,6 +114,13 @@ class Worker:
 
 def has_bubblewrap() -> bool:
     return shutil.which("bwrap") is not None and os.environ.get("COUNTERCASE_BUBBLEWRAP") != "0"
+
+
+def _with_largest_stack() -> list[str]:
+    """Python fixes its stack's bounds as it starts, and its forks keep them. Each job then lowers the limit."""
+    hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
+    size = LARGEST_STACK if hard == resource.RLIM_INFINITY else min(hard, LARGEST_STACK)
+    return ["/bin/sh", "-c", f'ulimit -S -s {size >> 10}; unset PWD; exec "$@"', "sh"]
 
 
 def _bubblewrap(mounts: tuple[str, ...], writable: tuple[str, ...]) -> list[str]:

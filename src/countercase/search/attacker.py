@@ -6,7 +6,7 @@ from copy import replace
 from dataclasses import dataclass
 
 from countercase.agents.generators import BadGenerator, generated_input
-from countercase.attack.outcome import Leg
+from countercase.evidence.legs import Leg
 from countercase.judging.results import Run
 from countercase.llm.extract import json_objects
 from countercase.llm.templates import clip

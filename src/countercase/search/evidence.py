@@ -4,8 +4,9 @@ from countercase.agents.repair_verifiers import met_an_oracle
 from countercase.agents.undisputed import equip_undisputed
 from countercase.attack.arena import Arena
 from countercase.attack.evidence import examine
-from countercase.attack.outcome import Counterexample, Leg, Outcome
+from countercase.attack.outcome import Counterexample, Outcome
 from countercase.attack.search import attack
+from countercase.evidence.legs import Leg
 from countercase.llm.templates import SHOWN_CHARACTERS
 from countercase.problem.model import Verdict
 from countercase.search.arbiter import Opinion, opinions

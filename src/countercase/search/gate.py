@@ -1,5 +1,6 @@
 """A further condition for admission: the user's command, such as a type checker, must accept the program."""
 
+import os
 import shlex
 import shutil
 import tempfile
@@ -14,6 +15,7 @@ from countercase.problem.model import Limits, Program, read_data
 from countercase.serial import as_text
 
 _LIMITS = Limits(time=120.0, memory=4096, output=16)
+_MOST_LINKS = 40
 _CANNOT_START = (126, 127)
 
 
@@ -53,9 +55,20 @@ class Gate:
 
 def _installation(tool: Path) -> list[Path]:
     """The tool, and any virtual environment that it runs in. Never its whole folder, which may be the user's home."""
-    needed = [tool, tool.resolve()]
-    for home in (tool.parent.parent, tool.resolve().parent.parent):
+    needed = _links_from(tool)
+    for home in [link.parent.parent for link in needed]:
         if (home / "pyvenv.cfg").is_file():
-            base = (home / "bin" / "python").resolve().parent.parent
-            needed += [home / "pyvenv.cfg", home / "bin", home / "lib", base / "bin", base / "lib"]
+            needed += [home / "pyvenv.cfg", home / "bin", home / "lib"]
+            # Python looks for its library beside each name by which it was reached.
+            for link in _links_from(home / "bin" / "python"):
+                base = link.parent.parent
+                needed += [base / "bin", base / "lib"] if any(base.glob("lib/python3*/os.py")) else [link]
     return [path for path in dict.fromkeys(needed) if path.exists()]
+
+
+def _links_from(path: Path) -> list[Path]:
+    """Each name on the way to a file. A jail has only the paths that it is given, so none can be left out."""
+    names = [path]
+    while names[-1].is_symlink() and len(names) <= _MOST_LINKS:
+        names.append(Path(os.path.normpath(names[-1].parent / names[-1].readlink())))
+    return [*names, path.resolve()]

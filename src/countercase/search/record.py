@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from countercase.attack.outcome import Leg
+from countercase.evidence.legs import Leg
 from countercase.problem.model import Verdict
 from countercase.search.tree import Tree
 

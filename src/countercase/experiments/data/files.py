@@ -65,7 +65,7 @@ class DataFile:
 
 @contextmanager
 def _hub() -> Iterator[Any]:
-    require_extra("huggingface_hub", "data", "reading from the Hugging Face hub")
+    require_extra("data", "reading from the Hugging Face hub")
     from huggingface_hub import HfFileSystem
     from huggingface_hub.errors import HfHubHTTPError
 
@@ -136,7 +136,7 @@ def _json_lines(stream: Iterable[bytes]) -> Iterator[tuple[int, object]]:
 
 
 def _table_rows(stream: IO[bytes], name: str) -> Iterator[object]:
-    require_extra("pyarrow", "data", f"reading {name}")
+    require_extra("data", f"reading {name}")
     import pyarrow.ipc
     import pyarrow.parquet
 
