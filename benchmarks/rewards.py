@@ -18,7 +18,7 @@ from countercase.agents.reward import Facts, reward
 from countercase.judging.runner import Runner
 from countercase.problem.model import Verdict
 from countercase.rl.curate import curate
-from countercase.rl.environment import Environment, Recipe
+from countercase.rl.environment import Environment, TrainingRecipe
 
 IN_FLIGHT = 256
 PROBLEMS = 10
@@ -121,7 +121,7 @@ def measure(language, folder, runner, rounds):
     data = folder / "problems.jsonl"
     data.write_text("".join(json.dumps(problem(language, added)) + "\n" for added in range(PROBLEMS)))
     curate(data, folder / "set", runner=runner)
-    environment = Environment(Recipe(data=folder / "set"), runner)
+    environment = Environment(TrainingRecipe(data=folder / "set"), runner)
     names = [row["task"] for row in environment.tasks.rows("train") if row["band"] != "100"]
     tasks = list(map(environment.task, names))
     commands = {}

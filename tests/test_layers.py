@@ -8,7 +8,7 @@ import countercase
 
 ROOT = Path(countercase.__file__).parent
 LAYERS = (
-    *("__main__", "__init__", "cli", "mcp", "reporting", "rl", "experiments", "commands", "search", "agents", "llm"),
+    *("__main__", "__init__", "cli", "mcp", "reporting", "rl", "experiments", "commands", "solving", "agents", "llm"),
     *(
         "attack",
         "evidence",

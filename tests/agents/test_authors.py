@@ -6,7 +6,7 @@ from support.verifying import ALSO_RIGHT, BARE, FULL, RIGHT, SPEC, WRONG_ON_NEGA
 from countercase.agents.authors import equip
 from countercase.agents.drafting import MAX_DRAFTS
 from countercase.attack.arena import Arena
-from countercase.attack.evidence import examine
+from countercase.attack.findings import examine
 from countercase.inputs.spec import Spec
 from countercase.judging.judge import Judge
 from countercase.llm.parallel import concurrently

@@ -9,8 +9,8 @@ import countercase
 from countercase.attack.arena import Arena
 from countercase.attack.behaviour import Seen
 from countercase.attack.case import Case
-from countercase.attack.evidence import examine
 from countercase.attack.explorer import Explorer
+from countercase.attack.findings import examine
 from countercase.attack.leads import Leads
 from countercase.judging.judge import Judge
 from countercase.problem.model import Comparison, Limits, Statement, Test

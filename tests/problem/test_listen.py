@@ -11,7 +11,7 @@ from support.packages import TASK
 
 from countercase.commands.listen import listen
 from countercase.errors import UserError
-from countercase.problem.formats.companion import Task, write_task
+from countercase.problem.formats.companion import CompanionTask, write_task
 from countercase.problem.load import load_problem
 from countercase.problem.model import Limits
 
@@ -58,16 +58,19 @@ def test_web_pages_and_bad_posts_are_refused(listening, tmp_path):
 
 @pytest.mark.parametrize("name", ["../../up", "/root", ".", "", "-rf", "a\0\x1b[2J", "語" * 500])
 def test_any_name_gives_a_plain_child_folder(tmp_path, name):
-    folder = write_task(Task.model_validate(TASK | {"name": name}), tmp_path)
+    folder = write_task(CompanionTask.model_validate(TASK | {"name": name}), tmp_path)
     assert list(tmp_path.iterdir()) == [folder]
     assert re.fullmatch(r"\w[\w-]*", folder.name)
 
 
 def test_no_folder_is_overwritten(tmp_path):
-    first = write_task(Task.model_validate(TASK), tmp_path)
+    first = write_task(CompanionTask.model_validate(TASK), tmp_path)
     (first / "test/sample-1.in").write_text("mine")
-    assert write_task(Task.model_validate(TASK), tmp_path) == first
-    assert write_task(Task.model_validate(TASK | {"url": "https://judge.example/b"}), tmp_path).name == "a-double-2"
+    assert write_task(CompanionTask.model_validate(TASK), tmp_path) == first
+    assert (
+        write_task(CompanionTask.model_validate(TASK | {"url": "https://judge.example/b"}), tmp_path).name
+        == "a-double-2"
+    )
     assert (first / "test/sample-1.in").read_text() == "mine"
 
 

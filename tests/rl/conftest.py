@@ -14,6 +14,6 @@ def task_set(tmp_path_factory, runner):
 
 @pytest.fixture
 def environment(task_set, runner):
-    from countercase.rl.environment import Environment, Recipe
+    from countercase.rl.environment import Environment, TrainingRecipe
 
-    return lambda **settings: Environment(Recipe(data=task_set, **settings), runner)
+    return lambda **settings: Environment(TrainingRecipe(data=task_set, **settings), runner)

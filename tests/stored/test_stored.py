@@ -10,7 +10,7 @@ import countercase
 from countercase.agents.hidden_judge import judge_claim
 from countercase.agents.transcript import Claim
 from countercase.problem.model import Verdict
-from countercase.rl.environment import Environment, Recipe
+from countercase.rl.environment import Environment, TrainingRecipe
 
 
 @pytest.fixture(params=["0.1.0"])
@@ -33,7 +33,7 @@ def test_a_run_resumes_with_nothing_to_do(stored, runner):
 
 
 def test_a_training_set_gives_rewards_and_needs_no_judging_again(stored, runner):
-    with Environment(Recipe(data="set"), runner) as environment:
+    with Environment(TrainingRecipe(data="set"), runner) as environment:
         task = environment.task(next(row["task"] for row in environment.tasks.rows("train") if row["band"] == "1-75"))
         claim = Claim(Verdict.WA, "", "print(99)")
         assert judge_claim(task.arena, task.candidate.program, claim, task.candidate.verdict).broke

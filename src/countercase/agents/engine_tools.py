@@ -4,7 +4,7 @@ from countercase.agents.calls import Check, Stress
 from countercase.agents.generators import BadGenerator, generated_input
 from countercase.agents.written_specs import read_spec_of
 from countercase.attack.arena import Arena
-from countercase.attack.evidence import as_case
+from countercase.attack.findings import as_case
 from countercase.attack.search import attack
 from countercase.errors import UserError
 from countercase.inputs.spec import Spec

@@ -9,7 +9,7 @@ from countercase.agents.contest_judge import CappedJudge
 from countercase.agents.repair_verifiers import Assessment, Verifier, assessment_of, by_arbiter, by_engine, by_judge
 from countercase.agents.undisputed import equip_undisputed
 from countercase.attack.arena import Arena
-from countercase.attack.evidence import examine
+from countercase.attack.findings import examine
 from countercase.attack.outcome import Counterexample, Outcome
 from countercase.errors import UserError
 from countercase.llm.model import Model

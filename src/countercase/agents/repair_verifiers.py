@@ -4,7 +4,7 @@ from collections.abc import Callable
 from copy import replace
 from dataclasses import dataclass
 
-from countercase.agents.attack import attack_with_model
+from countercase.agents.assisted import attack_with_model
 from countercase.agents.contest_judge import CappedJudge
 from countercase.agents.episode import Episode
 from countercase.agents.programmer import Feedback

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from copy import replace
 from functools import cached_property, lru_cache
 
-from countercase.attack.oracle import Oracle
 from countercase.evidence.legs import Leg
+from countercase.evidence.oracle import Oracle
 from countercase.inputs.origin import Origin, find_spec
 from countercase.inputs.spec import Spec
 from countercase.judging.judge import Judge

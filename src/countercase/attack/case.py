@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from countercase.attack.oracle import NO_ANSWER, Answer
 from countercase.evidence.legs import Leg
+from countercase.evidence.oracle import NO_ANSWER, Answer
 from countercase.inputs.bundle import fits_in_generator, literal_generator
 from countercase.inputs.engine.styles import Hints, Recipe
 from countercase.inputs.spec import Spec

@@ -8,9 +8,9 @@ from copy import replace
 
 from countercase.attack.arena import Arena
 from countercase.attack.case import Case, Observation, Observer
-from countercase.attack.output_format import OutputFormat
 from countercase.errors import CountercaseError
 from countercase.evidence.legs import Leg
+from countercase.evidence.output_format import OutputFormat
 from countercase.judging.results import Run
 from countercase.problem.model import Program, Verdict, read_data
 

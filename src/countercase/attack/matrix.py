@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from countercase.attack.arena import Arena
 from countercase.attack.behaviour import Seen
 from countercase.attack.case import Case
-from countercase.attack.oracle import NO_ANSWER, Answer
-from countercase.attack.output_format import OutputFormat
 from countercase.attack.trial import denies_solution, patience_for
+from countercase.evidence.oracle import NO_ANSWER, Answer
+from countercase.evidence.output_format import OutputFormat
 from countercase.inputs.engine.engine import simplicity
 from countercase.judging.results import Run
 from countercase.problem.model import Data, Program, Verdict

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from countercase.attack.arena import Arena
 from countercase.attack.behaviour import Seen
 from countercase.attack.case import Case, Observation, Observer, made_cases
-from countercase.attack.evidence import SHRINK_SECONDS, as_case, compile_error, conclude
 from countercase.attack.explorer import Explorer, batch_size_for
+from countercase.attack.findings import SHRINK_SECONDS, as_case, compile_error, conclude
 from countercase.attack.leads import Leads
 from countercase.attack.outcome import Outcome
 from countercase.attack.trial import Trial, can_be_enlarged

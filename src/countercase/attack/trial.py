@@ -7,9 +7,9 @@ from copy import replace
 
 from countercase.attack.arena import Arena
 from countercase.attack.case import Case, Observation
-from countercase.attack.oracle import NO_ANSWER, Answer
-from countercase.attack.output_format import OutputFormat
 from countercase.evidence.legs import Leg
+from countercase.evidence.oracle import NO_ANSWER, Answer
+from countercase.evidence.output_format import OutputFormat
 from countercase.evidence.portability import on_any_toolchain
 from countercase.inputs.engine.styles import LARGEST
 from countercase.judging.results import Ruling, Run

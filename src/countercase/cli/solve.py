@@ -8,13 +8,13 @@ from countercase.cli.blocks import print_lines
 from countercase.cli.options import Ref
 from countercase.cli.shell import BUDGET, MODEL, RUNNING, ProblemArgument, Shell, shared
 from countercase.cli.writing import Language, Output, check_output, write_output
-from countercase.search.settings import ABLATIONS, METHODS
+from countercase.solving.settings import ABLATIONS, METHODS
 
 if TYPE_CHECKING:
     from rich.console import Console
 
     from countercase.commands.solve import SolveResult
-    from countercase.search.record import Attempt
+    from countercase.solving.record import Attempt
 
 _STOPS = {
     "survived": "Stopped early: it survived a full attack against an oracle. That is evidence, not a proof.",

@@ -21,7 +21,7 @@ from countercase.sandbox import kernel
 
 
 @dataclass(frozen=True)
-class Check:
+class Feature:
     name: str
     works: bool
     detail: str
@@ -32,15 +32,15 @@ class DoctorResult:
     isolated: bool
     error: str | None
     """Why no program can run, if none can."""
-    layers: list[Check]
-    languages: list[Check]
+    layers: list[Feature]
+    languages: list[Feature]
     jobs: int
     cache: Path
     version: str = field(default_factory=lambda: metadata.version("countercase"))
     python: str = field(default_factory=platform.python_version)
     other_pythons: list[str] = field(default_factory=lambda: list(map(str, other_pythons())))
     """Those on which a Python program's failure is replayed."""
-    extras: list[Check] = field(default_factory=lambda: list(map(_extra, EXTRAS)))
+    extras: list[Feature] = field(default_factory=lambda: list(map(_extra, EXTRAS)))
     command: str = "doctor"
 
 
@@ -58,27 +58,27 @@ def doctor(**options: Unpack[Options]) -> DoctorResult:
         return DoctorResult(runner.pool.isolate, None, layers, checks, runner.jobs, cache)
 
 
-def _extra(name: str) -> Check:
+def _extra(name: str) -> Feature:
     if missing_modules(name):
-        return Check(name, False, how_to_install(name))
-    return Check(name, True, ", ".join(f"{module} {metadata.version(module)}" for module in EXTRAS[name]))
+        return Feature(name, False, how_to_install(name))
+    return Feature(name, True, ", ".join(f"{module} {metadata.version(module)}" for module in EXTRAS[name]))
 
 
-def _layers(runner: Runner) -> list[Check]:
+def _layers(runner: Runner) -> list[Feature]:
     version = kernel.landlock_version()
     scope = "files and signals" if version >= kernel.SIGNAL_SCOPE_VERSION else "files"
     jail = "own view of files and processes" if runner.pool.jail else runner.pool.jail_failure
     return [
-        Check("Landlock", True, f"version {version}: {scope}"),
-        Check("seccomp", True, f"{os.uname().machine}: network, other processes, shared memory"),
-        Check("bubblewrap", runner.pool.jail, jail or "not installed, or switched off; it is optional"),
+        Feature("Landlock", True, f"version {version}: {scope}"),
+        Feature("seccomp", True, f"{os.uname().machine}: network, other processes, shared memory"),
+        Feature("bubblewrap", runner.pool.jail, jail or "not installed, or switched off; it is optional"),
     ]
 
 
-def _language(runner: Runner, language: Language) -> Check:
+def _language(runner: Runner, language: Language) -> Feature:
     try:
         runner.check_language(Program("", language.suffixes[0], language=language.name))
         tool = f"{version_of(language)} at {installation_of(language).tool}"
     except CountercaseError as error:
-        return Check(language.name, False, str(error))
-    return Check(language.name, True, tool if language.hello else f"{tool} (not tried: its row has no `hello`)")
+        return Feature(language.name, False, str(error))
+    return Feature(language.name, True, tool if language.hello else f"{tool} (not tried: its row has no `hello`)")

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack
 
 from countercase.attack.arena import Arena
-from countercase.attack.evidence import as_case
+from countercase.attack.findings import as_case
 from countercase.attack.outcome import Outcome, Status
 from countercase.attack.search import attack
 from countercase.cache import cache_folder
@@ -129,7 +129,7 @@ def hack_in(
     if method == "engine" and workspace.model is None:
         outcome = attack(arena, program, budget=workspace.budget, seed=seed, start=start, progress=progress)
     else:
-        from countercase.agents.attack import attack_as_published, attack_with_model
+        from countercase.agents.assisted import attack_as_published, attack_with_model
         from countercase.llm.meter import Metered
 
         model, record = Metered(workspace.required_model("--method arbiter")), transcripts.append

@@ -104,7 +104,7 @@ def select(
     if not 1 <= len(given) <= MOST_PROGRAMS or votes < 1:
         raise UserError(f"select takes from 1 to {MOST_PROGRAMS} programs, and at least one vote for each")
     with open_workspace(problem, options) as workspace:
-        pool = _Pool(workspace.solutions(given))
+        pool = _Entrants(workspace.solutions(given))
         arena, notes = open_arena(workspace, ref=ref, spec=spec, gen=gen, validator=validator, checker=checker)
         if method in ("random", "samples"):
             return pool.by_chance(arena, workspace.seed, method)
@@ -130,7 +130,7 @@ def _equipped(arena: Arena, workspace: Workspace, model: Model, notes: list[str]
         return arena
 
 
-class _Pool:
+class _Entrants:
     """The programs as given, and the distinct ones among them, which are all that is run."""
 
     def __init__(self, given: list[Program]) -> None:

@@ -15,14 +15,14 @@ from countercase.errors import UserError
 from countercase.llm.meter import Metered
 from countercase.problem.model import Problem, Test, read_data
 from countercase.problem.save import check_can_save, save_test
-from countercase.search.checkpoint import Checkpoint
-from countercase.search.context import Context, Timed
-from countercase.search.gate import Gate
-from countercase.search.loop import Stop, search
-from countercase.search.record import Attempt, FoundTest, Record
-from countercase.search.settings import Settings, settings_for
-from countercase.search.suite import ranking
-from countercase.search.tree import Tree
+from countercase.solving.checkpoint import Checkpoint
+from countercase.solving.context import SearchContext, Timed
+from countercase.solving.gate import Gate
+from countercase.solving.loop import Stop, search
+from countercase.solving.record import Attempt, FoundTest, SearchRecord
+from countercase.solving.settings import SearchSettings, settings_for
+from countercase.solving.suite import ranking
+from countercase.solving.tree import Tree
 
 
 @dataclass(frozen=True)
@@ -96,9 +96,9 @@ def solve(
         tests = _reward_tests(whole, arena.problem, settings)
         blank = blank_program(language)
         checkpoint = Checkpoint(workspace.problem, settings, blank, gate, workspace.seed)
-        record = checkpoint.load() if resume else Record()
+        record = checkpoint.load() if resume else SearchRecord()
         programmer = Programmer(arena.problem, Timed(model, deadline) if max_seconds else model, blank)
-        context = Context(
+        context = SearchContext(
             settings, record, arena, programmer, workspace.budget, deadline, workspace.seed, workspace.progress
         )
         guard = None if gate is None else Gate(gate, arena.judge.runner, listed(gate_reads))
@@ -122,7 +122,7 @@ def solve(
     )
 
 
-def _reward_tests(whole: Problem, public: Problem, settings: Settings) -> Sequence[Test]:
+def _reward_tests(whole: Problem, public: Problem, settings: SearchSettings) -> Sequence[Test]:
     if not settings.sees_hidden_tests:
         if not public.tests:
             raise UserError(f"{whole.name} has no samples to guide a search: put one in test/1.in and test/1.out")
@@ -132,7 +132,7 @@ def _reward_tests(whole: Problem, public: Problem, settings: Settings) -> Sequen
     return whole.tests
 
 
-def _save_proven(problem: Problem, record: Record) -> list[Path]:
+def _save_proven(problem: Problem, record: SearchRecord) -> list[Path]:
     """A saved test will judge other programs, so a guess is never saved."""
     new = {test.input: test for test in record.tests if test.proven and not test.withdrawn}
     for known in problem.tests:

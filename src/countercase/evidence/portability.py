@@ -11,7 +11,7 @@ from countercase.evidence.legs import Leg
 from countercase.judging.installations import version_of
 from countercase.judging.judge import Judge
 from countercase.judging.languages import Language
-from countercase.judging.pythons import Python, other_pythons
+from countercase.judging.pythons import Interpreter, other_pythons
 from countercase.judging.results import Run
 from countercase.judging.toolchains import language_of
 from countercase.problem.model import Data, Program, Toolchain, Verdict
@@ -67,7 +67,7 @@ def _lacking(language: Language, run: Run) -> str | None:
     return None
 
 
-def _worth_asking(run: Run) -> list[Python]:
+def _worth_asking(run: Run) -> list[Interpreter]:
     """A crash is quick to repeat on all. Other failures cost a whole run each, so a few stand for the rest."""
     others = other_pythons()
     if run.failure in (Verdict.RE, Verdict.CE) or run.thread_crashed:
@@ -80,8 +80,8 @@ def _worth_asking(run: Run) -> list[Python]:
     return list(dict.fromkeys(spread + pypy))
 
 
-def _replays(judge: Judge, program: Program, input: Data, pythons: Sequence[Python]) -> dict[Python, Run]:
-    def replay(python: Python) -> Run | None:
+def _replays(judge: Judge, program: Program, input: Data, pythons: Sequence[Interpreter]) -> dict[Interpreter, Run]:
+    def replay(python: Interpreter) -> Run | None:
         try:
             return judge.run(replace(program, toolchain=Toolchain(python=python.path)), input, fresh=True)
         except CountercaseError:  # An interpreter that does not work in the sandbox says nothing of the program.

@@ -11,7 +11,7 @@ from countercase.experiments.data.read import fingerprint
 from countercase.experiments.data.row import BadRow
 from countercase.experiments.folder import RunFolder, RunWriter
 from countercase.experiments.items import chosen_items
-from countercase.experiments.jobs import Job
+from countercase.experiments.jobs import ItemJob
 from countercase.experiments.methods import METHODS, default_method, method_named, preset_named
 from countercase.experiments.records import Failure, Record
 from countercase.experiments.settings import Candidates, Settings, Task
@@ -101,7 +101,7 @@ def _settings(
 
 def _pending_jobs(
     data: str, settings: Settings, writer: RunWriter, passed_over: Counter[str], options: Options
-) -> Iterator[Job]:
+) -> Iterator[ItemJob]:
     model = options.get("model") if settings.model else None
     base_url = options.get("base_url") or os.environ.get("OPENAI_BASE_URL")
     for item in chosen_items(data, settings, passed_over):
@@ -110,10 +110,10 @@ def _pending_jobs(
             continue
         for seed in settings.seeds:
             if methods := tuple(name for name in settings.methods if not writer.has(item.id, name, seed)):
-                yield Job(item, seed, methods, settings, model, base_url)
+                yield ItemJob(item, seed, methods, settings, model, base_url)
 
 
-def _keep(results: Iterator[tuple[Job, Lines]], writer: RunWriter, progress: Progress) -> None:
+def _keep(results: Iterator[tuple[ItemJob, Lines]], writer: RunWriter, progress: Progress) -> None:
     """Write each result as it comes, and stop when so many problems fail that the cause must be a shared one."""
     finished = errors = 0
     failing: dict[str | None, set[str]] = {}

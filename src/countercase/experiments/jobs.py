@@ -24,7 +24,7 @@ _TASKS = {"verify": verify, "select": select, "repair": repair, "solve": solve, 
 
 
 @dataclass(frozen=True)
-class Job:
+class ItemJob:
     """The methods of an item run together, so that they are given the same programs."""
 
     item: Item
@@ -42,7 +42,7 @@ class Job:
         return [self.failure(method, error) for method in self.methods]
 
 
-def run_job(job: Job, runner: Runner) -> list[Record | Failure]:
+def run_job(job: ItemJob, runner: Runner) -> list[Record | Failure]:
     """Any error costs only its own item, which the next resume tries again."""
     try:
         author = _connect(job) if job.settings.draw else None
@@ -58,14 +58,14 @@ def run_job(job: Job, runner: Runner) -> list[Record | Failure]:
     return lines
 
 
-def _under_its_limits(job: Job, runner: Runner) -> Item:
+def _under_its_limits(job: ItemJob, runner: Runner) -> Item:
     """The user's limits, else the problem's, which a package may leave to be measured from its own solutions."""
     rules = cast(Options, job.settings.model_dump(include={"time_limit", "memory_limit", "python", "compiler", "std"}))
     judge = with_derived_time_limit(Judge(with_options(job.item.row.problem, rules), runner), silent)
     return replace(job.item, row=replace(job.item.row, problem=judge.problem))
 
 
-def _run_method(job: Job, assignment: Assignment, name: str, runner: Runner) -> Record:
+def _run_method(job: ItemJob, assignment: Assignment, name: str, runner: Runner) -> Record:
     task, method, row = _TASKS[job.settings.task], job.settings.methods[name], job.item.row
     model = _connect(job) if method.needs_model else None
     options: Options = {"runner": runner, "seed": job.seed, "budget": job.settings.budget, "model": model}
@@ -81,7 +81,7 @@ def _run_method(job: Job, assignment: Assignment, name: str, runner: Runner) -> 
     return Record(**dict(finding), **place, method=name, seed=job.seed, statement=row.problem.statement.text)
 
 
-def _connect(job: Job) -> Metered | None:
+def _connect(job: ItemJob) -> Metered | None:
     """Anew for each method, so that a resumed item replays its own cached replies from the first."""
     model = model_from({"model": job.model, "base_url": job.base_url})
     return Metered(model, max_tokens=job.settings.max_tokens, max_calls=job.settings.max_calls) if model else None

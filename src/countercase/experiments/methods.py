@@ -8,7 +8,7 @@ from pydantic import PositiveFloat, PositiveInt, TypeAdapter
 
 from countercase.errors import UserError
 from countercase.experiments.settings import Method, Task
-from countercase.search import settings as search
+from countercase.solving import settings as search
 
 _PUBLISHED_FEEDBACK = ("judge", "V", "D", "X", "VD", "VX", "DX", "VDX")
 

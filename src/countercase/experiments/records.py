@@ -17,7 +17,7 @@ type Counts = dict[str, tuple[float, float]]
 """For each metric, what an item adds to its numerator and to its denominator."""
 
 
-class JudgedProgram(BaseModel):
+class LabelledProgram(BaseModel):
     source: str
     suffix: str
     accepted: bool
@@ -31,7 +31,7 @@ class Finding(BaseModel):
     counts: Counts
     result: dict[str, Any]
     """What the command would have printed with `--json`, with long inputs and outputs clipped."""
-    programs: list[JudgedProgram] = []
+    programs: list[LabelledProgram] = []
     """Those that the method was given or wrote, with the hidden side's verdict."""
     remote_request: dict[str, Any] | None = None
     """The hack, ready to be sent to the online judge that alone can rule on it."""

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 from countercase.commands.workspace import Options, open_runner
 from countercase.errors import Fault, UserError
-from countercase.experiments.jobs import Job, run_job
+from countercase.experiments.jobs import ItemJob, run_job
 from countercase.experiments.records import Failure, Record
 from countercase.extras import require_extra
 from countercase.judging.runner import Runner
@@ -30,13 +30,13 @@ _SECONDS_TO_CONNECT = 10
 
 @dataclass(frozen=True)
 class Workers:
-    start: Callable[[Job], Future[Lines]]
+    start: Callable[[ItemJob], Future[Lines]]
     room: Callable[[], int]
     """How many jobs to keep started."""
 
-    def run(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Lines]]:
+    def run(self, jobs: Iterable[ItemJob]) -> Iterator[tuple[ItemJob, Lines]]:
         """Results as they come. Jobs are drawn only as there is room, so a data set is never held whole."""
-        started: dict[Future[Lines], Job] = {}
+        started: dict[Future[Lines], ItemJob] = {}
         for job in jobs:
             started[self.start(job)] = job
             while len(started) >= self.room():
@@ -45,7 +45,7 @@ class Workers:
             yield from _first_results(started)
 
 
-def _first_results(started: dict[Future[Lines], Job]) -> Iterator[tuple[Job, Lines]]:
+def _first_results(started: dict[Future[Lines], ItemJob]) -> Iterator[tuple[ItemJob, Lines]]:
     for future in wait(started, return_when=FIRST_COMPLETED).done:
         job, error = started.pop(future), future.exception()
         yield job, job.failures(error) if error else future.result()
@@ -67,7 +67,7 @@ def ray_workers(address: str, options: Options, parallel: int | None) -> Iterato
     cores, sandbox, ours = options.get("jobs") or 1, options.get("sandbox") is not False, version("countercase")
     task = ray.remote(num_cpus=cores, max_retries=_RETRIES_AFTER_A_LOST_NODE)(_run_on_node)
 
-    def start(job: Job) -> Future[Lines]:
+    def start(job: ItemJob) -> Future[Lines]:
         future: Future[Lines] = task.remote(_with_its_tests(job), cores, sandbox, ours).future()
         return future
 
@@ -102,7 +102,7 @@ def _connected(address: str) -> Iterator[None]:
             ray.shutdown()
 
 
-def _with_its_tests(job: Job) -> Job:
+def _with_its_tests(job: ItemJob) -> ItemJob:
     row = job.item.row
     tests = tuple(
         replace(test, input=read_data(test.input), answer=None if test.answer is None else read_data(test.answer))
@@ -112,7 +112,7 @@ def _with_its_tests(job: Job) -> Job:
     return replace(job, item=replace(job.item, row=replace(row, problem=problem)))
 
 
-def _run_on_node(job: Job, cores: int, sandbox: bool, wanted_version: str) -> Lines:
+def _run_on_node(job: ItemJob, cores: int, sandbox: bool, wanted_version: str) -> Lines:
     if (found := version("countercase")) != wanted_version:
         return job.failures(Fault(f"a node has countercase {found}, not {wanted_version}"))
     return run_job(job, _node_runner(cores, sandbox))

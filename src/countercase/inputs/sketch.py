@@ -37,7 +37,7 @@ class _Count:
 
 
 @dataclass(frozen=True)
-class _Part:
+class _Stretch:
     name: str
     lines: tuple[list[Line], ...]
     """For each sample, the lines that this part covers."""
@@ -56,7 +56,7 @@ def sketch_spec(samples: Sequence[bytes]) -> str | None:
     return _source(parts) if parts else None
 
 
-def _readings(rests: list[list[Line]], counts: list[_Count], parts: list[_Part]) -> Iterator[list[_Part]]:
+def _readings(rests: list[list[Line]], counts: list[_Count], parts: list[_Stretch]) -> Iterator[list[_Stretch]]:
     if not any(rests):
         yield parts
         return
@@ -77,7 +77,7 @@ def _readings(rests: list[list[Line]], counts: list[_Count], parts: list[_Part])
             yield from _readings(later, counts + _counts_in(part), [*parts, part])
 
 
-def _shaped(name: str, lines: tuple[list[Line], ...], rows: _Count | None, options: list[_Count]) -> _Part | None:
+def _shaped(name: str, lines: tuple[list[Line], ...], rows: _Count | None, options: list[_Count]) -> _Stretch | None:
     widths = {len(line) for block in lines for line in block}
     for width in options if len(widths) > 1 or not rows else ():
         fits = (
@@ -86,18 +86,18 @@ def _shaped(name: str, lines: tuple[list[Line], ...], rows: _Count | None, optio
             for line in block
         )
         if all(fits):
-            return _Part(name, lines, rows, width)
-    return _Part(name, lines, rows) if len(widths) == 1 and 0 < min(widths) <= _MOST_COLUMNS else None
+            return _Stretch(name, lines, rows, width)
+    return _Stretch(name, lines, rows) if len(widths) == 1 and 0 < min(widths) <= _MOST_COLUMNS else None
 
 
-def _counts_in(part: _Part) -> list[_Count]:
+def _counts_in(part: _Stretch) -> list[_Count]:
     if part.rows or part.width:
         return []
     numbered = [(index, column) for index, column in enumerate(part.columns, 1) if all(map(_INTEGER.fullmatch, column))]
     return [_Count(f"{part.name}{index}", tuple(map(int, column))) for index, column in numbered]
 
 
-def _source(parts: list[_Part]) -> str:
+def _source(parts: list[_Stretch]) -> str:
     sizes = {count.name for part in parts for count in (part.rows, part.width) if count}
     body = []
     for part in parts:

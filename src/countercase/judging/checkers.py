@@ -29,7 +29,7 @@ _LAST_NUMBER = re.compile(rb"(?<!\S)-?\d+(?=\s*\Z)")
 _ANSWERS_TO_SPOIL = 3
 
 
-class Case(NamedTuple):
+class Question(NamedTuple):
     input: Data
     answer: Data
     run: Run
@@ -59,7 +59,7 @@ def _check_that_it_rejects(checker: Tool, tests: Sequence[Test], runner: Runner)
     """A checker that only prints its verdict would pass every program."""
     # Answers that are not in memory are large.
     answered = [(test.input, test.answer) for test in tests if isinstance(test.answer, bytes)][:_ANSWERS_TO_SPOIL]
-    cases = [Case(input, answer, Run(None, output)) for input, answer in answered for output in spoiled(answer)]
+    cases = [Question(input, answer, Run(None, output)) for input, answer in answered for output in spoiled(answer)]
     checks = _run_checker(checker, cases, runner)
     rulings = [read_ruling(checker, "checker", check, case.run) for check, case in zip(checks, cases, strict=True)]
     verdicts = [ruling.verdict if isinstance(ruling, Ruling) else None for ruling in rulings]
@@ -86,7 +86,7 @@ def spoiled(answer: bytes) -> Iterator[bytes]:
 
 def complaint_about_answer(checker: Tool, tests: Sequence[Test], runner: Runner) -> str | None:
     """What the checker holds against the first official answer, given as an output; None if it accepts it."""
-    cases = (Case(test.input, test.answer, Run(None, test.answer)) for test in tests if test.answer is not None)
+    cases = (Question(test.input, test.answer, Run(None, test.answer)) for test in tests if test.answer is not None)
     case = next(cases, None)
     if case is None:
         return "the problem has no answers"
@@ -96,13 +96,13 @@ def complaint_about_answer(checker: Tool, tests: Sequence[Test], runner: Runner)
     return None if result.verdict == Verdict.AC else result.message
 
 
-def check(checker: Tool, cases: Sequence[Case], runner: Runner) -> list[Ruling | Fault]:
+def check(checker: Tool, cases: Sequence[Question], runner: Runner) -> list[Ruling | Fault]:
     """The checker's ruling on each case, or how it failed to give one."""
     checks = _run_checker(checker, cases, runner)
     return [read_ruling(checker, "checker", check, case.run) for check, case in zip(checks, cases, strict=True)]
 
 
-def _run_checker(checker: Tool, cases: Sequence[Case], runner: Runner) -> list[Run]:
+def _run_checker(checker: Tool, cases: Sequence[Question], runner: Runner) -> list[Run]:
     icpc = checker.convention == "icpc"
     return runner.run_many(
         checker.program,

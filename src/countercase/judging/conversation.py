@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 
-from countercase.judging.execution import Batch, Call, Launch
+from countercase.judging.execution import Call, CallBatch, Launch
 from countercase.judging.results import Run
 from countercase.sandbox.pool import Seat
 
@@ -15,7 +15,7 @@ _PIPE_BYTES = 1 << 20
 def converse(seat: Seat, launches: Sequence[Launch], calls: Sequence[Call]) -> list[Run]:
     """The runs of a program and of its interactor, which come in that order."""
     workers = (launches[0].worker(seat), launches[1].worker(seat, partner=True))
-    batches = [Batch(launch, [call]) for launch, call in zip(launches, calls, strict=True)]
+    batches = [CallBatch(launch, [call]) for launch, call in zip(launches, calls, strict=True)]
     with ExitStack() as until_the_end:
         with ExitStack() as until_started:
             hear, reply = _pipe(until_the_end, until_started)

@@ -18,7 +18,7 @@ from countercase.problem.model import Data, Limits, Verdict
 from countercase.sandbox import kernel, system
 from countercase.sandbox.parcels import Packing, Unpacking
 from countercase.sandbox.pool import Pool, Seat
-from countercase.sandbox.protocol import MAX_TASKS, Facts, Job, Task
+from countercase.sandbox.protocol import MAX_TASKS, Job, RunFacts, Task
 from countercase.sandbox.worker import Worker, WorkerLost
 
 _SMALL_MODULES = frozenset(
@@ -68,7 +68,7 @@ class Launch:
         return seat.worker(f"{size} partner" if partner else size, self.mounts)
 
 
-class Batch:
+class CallBatch:
     """The first of some calls, as many as fit, on their way to a worker and back."""
 
     def __init__(self, launch: Launch, calls: Sequence[Call]) -> None:
@@ -120,7 +120,7 @@ class Batch:
         parcel = Unpacking(outputs)
         return [self._run(facts, parcel, worker.scratch) for facts in reported]
 
-    def _run(self, facts: Facts, parcel: Unpacking, scratch: str) -> Run:
+    def _run(self, facts: RunFacts, parcel: Unpacking, scratch: str) -> Run:
         stderr = parcel.read(facts.stderr).decode(errors="replace")
         if stderr:
             for folder in (self._launch.folder or scratch, *self._launch.cached):
@@ -136,7 +136,7 @@ def _shows(pattern: str, stderr: str) -> bool:
     return bool(pattern and re.search(pattern, stderr, re.MULTILINE))
 
 
-def _failure(facts: Facts, stderr: str, launch: Launch) -> tuple[Verdict | None, str]:
+def _failure(facts: RunFacts, stderr: str, launch: Launch) -> tuple[Verdict | None, str]:
     limits = launch.limits
     if facts.exceeded:
         return {
@@ -181,7 +181,7 @@ def run_batch(
     pool: Pool, launch: Launch, calls: Sequence[Call], *, deadline: float | None = None, until_failure: bool = False
 ) -> list[Run]:
     """Runs of the first calls, on one worker: at least one, unless the deadline passes."""
-    batch = Batch(launch, calls)
+    batch = CallBatch(launch, calls)
 
     def work(seat: Seat) -> list[Run]:
         if deadline is not None and time.monotonic() >= deadline:

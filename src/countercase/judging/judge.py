@@ -105,7 +105,7 @@ class Judge:
             return list(map(self._rule_unchecked, answers, runs, strict=False))
         # With no answer the output stands in for it. If the checker still objects, the output cannot be right.
         cases = {
-            index: checkers.Case(input, run.output if answer is None else answer, run)
+            index: checkers.Question(input, run.output if answer is None else answer, run)
             for index, (input, answer, run) in enumerate(zip(inputs, answers, runs, strict=False))
             if not run.failure and (answer is not None or self._answers_are_outputs)
         }

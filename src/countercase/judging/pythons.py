@@ -29,7 +29,7 @@ print(json.dumps([
 
 
 @dataclass(frozen=True)
-class Python:
+class Interpreter:
     path: str
     is_pypy: bool
     version: tuple[int, ...]
@@ -44,14 +44,14 @@ class Python:
         return f"{'pypy' * self.is_pypy}{self.version[0]}.{self.version[1]}"
 
 
-def other_pythons() -> list[Python]:
+def other_pythons() -> list[Interpreter]:
     """One of each version that a judge may have, other than ours: CPython's from the oldest, then PyPy's."""
     by_version = {python.option: python for python in reversed(_found()) if python.version >= OLDEST_ON_JUDGES}
     by_version.pop(f"{sys.version_info.major}.{sys.version_info.minor}", None)
     return sorted(by_version.values(), key=lambda python: (python.is_pypy, python.version))
 
 
-def python_named(name: str) -> Python:
+def python_named(name: str) -> Interpreter:
     """By its path, its command, or its version, as in `3.8` and `pypy3.10`. Of several, the newest."""
     wanted = _NAME.fullmatch(name)
     if wanted and (wanted["version"] or wanted["pypy"]):
@@ -68,12 +68,12 @@ def python_named(name: str) -> Python:
     return python
 
 
-def _found() -> list[Python]:
+def _found() -> list[Interpreter]:
     return _search(os.environ.get("COUNTERCASE_PYTHONS"))
 
 
 @cache
-def _search(setting: str | None) -> list[Python]:
+def _search(setting: str | None) -> list[Interpreter]:
     paths = _usual_places() if setting is None else filter(None, setting.split(":"))
     with ThreadPoolExecutor() as threads:
         return list(filter(None, threads.map(_asked, paths)))
@@ -103,7 +103,7 @@ def _is_binary(path: str) -> bool:
 
 
 @cache
-def _asked(path: str) -> Python | None:
+def _asked(path: str) -> Interpreter | None:
     try:
         command = [path, "-E", "-c", _QUESTION]
         said = subprocess.run(
@@ -112,4 +112,4 @@ def _asked(path: str) -> Python | None:
         real, is_pypy, version, packages = json.loads(said.stdout)
     except OSError, ValueError, TypeError, subprocess.TimeoutExpired:
         return None
-    return Python(real, is_pypy, tuple(version), tuple(packages))
+    return Interpreter(real, is_pypy, tuple(version), tuple(packages))

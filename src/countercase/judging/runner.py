@@ -12,7 +12,7 @@ from countercase.cache import cache_folder
 from countercase.errors import Fault, UserError
 from countercase.judging.builds import COMPILER_LIMITS, Build, Builder, compiler_message
 from countercase.judging.conversation import converse
-from countercase.judging.execution import Batch, Call, Launch, on_a_seat, run_batch
+from countercase.judging.execution import Call, CallBatch, Launch, on_a_seat, run_batch
 from countercase.judging.installations import installations, version_of
 from countercase.judging.languages import Language, row_of
 from countercase.judging.launching import launch_of, needs_no_folder
@@ -168,7 +168,7 @@ class Runner:
         path = ":".join([*tools, system.environment()["PATH"]])
         environment = {"PATH": path, "PYTHONPATH": system.python_path(system.python_packages())}
         launch = Launch(("/usr/bin/env", "--", *command), limits, environment=environment, mounts=mounts)
-        batch = Batch(replace(launch, folder=str(folder.resolve())), [Call(input)])
+        batch = CallBatch(replace(launch, folder=str(folder.resolve())), [Call(input)])
         # The command is not repeated if its worker dies, since it may have changed the folder.
         with self.pool.seat():
             worker = self.pool.start(mounts, writable=(str(folder.resolve()),))

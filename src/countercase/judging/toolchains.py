@@ -9,7 +9,7 @@ from functools import cache
 
 from countercase.errors import UserError
 from countercase.judging.languages import Language, languages, row_of, with_flag
-from countercase.judging.pythons import OLDEST_ON_JUDGES, Python, python_named
+from countercase.judging.pythons import OLDEST_ON_JUDGES, Interpreter, python_named
 from countercase.problem.model import Program, Toolchain
 from countercase.sandbox import system
 
@@ -54,7 +54,7 @@ def _standard_flag(row: Language, standard: str) -> str | None:
     return next((flag.replace("{standard}", standard.lower()) for flag in flags), None)
 
 
-def _on_python(python: Python) -> Language:
+def _on_python(python: Interpreter) -> Language:
     row = languages()["pypy" if python.is_pypy else "python2" if python.version < (3,) else "python"]
     if (python.path, python.packages) == (system.python(), system.python_packages()):
         return replace(row, tool="{python}", named=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from countercase.errors import UserError
 from countercase.problem.files import MAX_BYTES
-from countercase.problem.formats.companion import Task, write_task
+from countercase.problem.formats.companion import CompanionTask, write_task
 from countercase.problem.formats.settings import checked
 from countercase.progress import Progress
 
@@ -22,7 +22,7 @@ _EXTENSION = re.compile(r"[\w-]+-extension://.+")
 class Listener(HTTPServer):
     def __init__(self, folder: Path, port: int | None, progress: Progress) -> None:
         self.folder, self.progress = folder, progress
-        self.tasks: list[Task] = []
+        self.tasks: list[CompanionTask] = []
         if folder.exists() and not folder.is_dir():
             raise UserError(f"{folder} is not a folder")
         ports = PORTS if port is None else (port,)
@@ -34,7 +34,7 @@ class Listener(HTTPServer):
                 reason = error
         raise UserError(f"cannot listen on port {' or '.join(map(str, ports))}: {reason}")
 
-    def problems(self) -> Iterator[tuple[Task, Path]]:
+    def problems(self) -> Iterator[tuple[CompanionTask, Path]]:
         """Each as it arrives, with its new folder."""
         while True:
             self.handle_request()
@@ -58,7 +58,7 @@ class _Handler(BaseHTTPRequestHandler):
         if status is None:
             try:
                 self.server.tasks.append(
-                    checked(Task, self.rfile.read(int(self.headers["Content-Length"])), "the post")
+                    checked(CompanionTask, self.rfile.read(int(self.headers["Content-Length"])), "the post")
                 )
             except UserError as error:
                 self.server.progress(f"Ignored {error}")

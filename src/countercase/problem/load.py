@@ -12,7 +12,8 @@ from pathlib import Path
 from countercase.errors import UserError
 from countercase.problem import formats
 from countercase.problem.files import MAX_BYTES, as_judged, checked_size, confined_to, listed, read_test_file, read_text
-from countercase.problem.formats.plain import SETTINGS_FILE, read_plain, tests_in
+from countercase.problem.formats.folder import SETTINGS_FILE, tests_in
+from countercase.problem.formats.plain import read_plain
 from countercase.problem.model import Problem, Program, read_data
 from countercase.problem.programs import read_program
 from countercase.problem.statement import HOW_TO_SAVE, MARKUPS, problem_from_file, problem_from_statement

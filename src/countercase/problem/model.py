@@ -60,6 +60,8 @@ class Program:
     saved: bytes | None = field(default=None, repr=False)
     """The file's own bytes, where encoding `source` would not give them back."""
     toolchain: Toolchain = field(default=UNNAMED_TOOLCHAIN, repr=False)
+    origin: Literal["user", "package", "model"] = field(default="user", repr=False, compare=False)
+    """Who vouches for it. A model's program never counts as a reference, however it is passed."""
 
     @staticmethod
     def from_bytes(content: bytes, suffix: str, name: str, files: tuple[tuple[str, bytes], ...] = ()) -> Program:

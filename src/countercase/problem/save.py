@@ -11,7 +11,7 @@ from pathlib import Path
 
 from countercase.errors import UserError
 from countercase.problem.files import SavedStem, read_text, within
-from countercase.problem.formats.plain import tests_in
+from countercase.problem.formats.folder import tests_in
 from countercase.problem.model import Problem
 
 

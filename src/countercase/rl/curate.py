@@ -68,7 +68,7 @@ def curate(
     """`data` is data sets, folders of problems or runs of `bench`. No problem of `exclude`, for evaluation, is used."""
     check_counts(size=size, per_problem=per_problem, validation_problems=validation_problems, limit=limit)
     with open_runner(options) as runner:
-        pool = _Pool(
+        pool = _Offers(
             TaskSet(out), runner, _evaluation_fingerprints(listed(exclude)), per_problem * _JUDGED_FOR_EACH_KEPT
         )
         pool.tasks.start()
@@ -97,7 +97,7 @@ def _evaluation_fingerprints(sources: Sequence[Source]) -> set[str]:
 
 
 @dataclass
-class _Pool:
+class _Offers:
     """Every usable task. Only names and bands stay in memory."""
 
     tasks: TaskSet

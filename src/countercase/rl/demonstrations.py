@@ -18,7 +18,7 @@ from countercase.llm.model import Message
 from countercase.llm.templates import clip
 from countercase.problem.model import Problem, Program, Verdict
 from countercase.progress import silent
-from countercase.rl.environment import Environment, Recipe, Task, read_settings
+from countercase.rl.environment import Environment, Task, TrainingRecipe, read_settings
 from countercase.rl.tasks import write_lines
 
 _SHOWN_BYTES = 400
@@ -50,7 +50,7 @@ def demonstrate(
 ) -> DemonstrateResult:
     """Adds up to `count` demonstrations to a training set, from its training split. The hidden judge passes each."""
     check_counts(count=count)
-    recipe = read_settings(Recipe, {"data": data, "tools": tools})
+    recipe = read_settings(TrainingRecipe, {"data": data, "tools": tools})
     kept: list[dict[str, Any]] = []
     passed_over = Counter[str]()
     with open_runner(options) as runner, Environment(recipe, runner) as environment:

@@ -27,7 +27,7 @@ _THREADS_A_WORKER = 4
 _ENDINGS: dict[str | None, Ending] = {"tokens": "tokens", "time": "clock"}
 
 
-class Recipe(BaseModel):
+class TrainingRecipe(BaseModel):
     """The settings that every trainer shares. The defaults are the published recipe's."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
@@ -67,7 +67,7 @@ class Task:
 class Environment:
     """Thread-safe. `threads` is for callers that play many episodes at once."""
 
-    def __init__(self, recipe: Recipe, runner: Runner) -> None:
+    def __init__(self, recipe: TrainingRecipe, runner: Runner) -> None:
         self.recipe = recipe
         self.tasks = TaskSet(recipe.data)
         self.tasks.check()
@@ -120,6 +120,6 @@ class Environment:
 
 
 @cache
-def lasting_environment(recipe: Recipe) -> Environment:
+def lasting_environment(recipe: TrainingRecipe) -> Environment:
     """For trainers that call a function and own the process: one environment until it ends."""
     return Environment(recipe, Runner(jobs=recipe.jobs, sandbox=recipe.sandbox))

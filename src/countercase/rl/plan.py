@@ -7,10 +7,10 @@ from typing import Any
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
-from countercase.rl.environment import Recipe
+from countercase.rl.environment import TrainingRecipe
 
 
-class Plan(Recipe):
+class TrainingPlan(TrainingRecipe):
     """The recipe, with what only `train` needs."""
 
     model: str

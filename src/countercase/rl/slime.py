@@ -14,7 +14,7 @@ from slime.utils.types import Sample
 
 from countercase.errors import UserError
 from countercase.rl.chat import Chat
-from countercase.rl.environment import Recipe, lasting_environment, read_settings
+from countercase.rl.environment import TrainingRecipe, lasting_environment, read_settings
 from countercase.rl.groups import Played, advantages, batch_rewards, by_group, raw_reward
 from countercase.rl.metrics import Monitor, summarise
 from countercase.rl.rollout import Turn, Window, play
@@ -95,8 +95,8 @@ def _played(samples: Sequence[Sample]) -> list[Played]:
     return [Played(**sample.metadata["played"]) for sample in samples]
 
 
-def _recipe(args: Namespace) -> Recipe:
-    return read_settings(Recipe, getattr(args, "countercase", {}))
+def _recipe(args: Namespace) -> TrainingRecipe:
+    return read_settings(TrainingRecipe, getattr(args, "countercase", {}))
 
 
 @cache

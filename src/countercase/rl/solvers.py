@@ -39,7 +39,7 @@ _log = logging.getLogger(__name__)
 _opening = threading.Lock()
 
 
-class Hints(BaseModel):
+class RowSettings(BaseModel):
     """What a row's `extra_info` may say. Its other keys are the trainer's."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
@@ -103,7 +103,7 @@ def solver_reward(
 
 
 class _Exam:
-    def __init__(self, ground_truth: str, hints: Hints, runner: Runner) -> None:
+    def __init__(self, ground_truth: str, hints: RowSettings, runner: Runner) -> None:
         self._judge = Judge(_problem(ground_truth, hints), runner)
         self._hints = hints
         self._name = digest(ground_truth, hints.model_dump(exclude={"attack_seconds"}))
@@ -154,7 +154,7 @@ class _Exam:
         return arena if arena.can_prove_legal else None
 
 
-def _problem(ground_truth: str, hints: Hints) -> Problem:
+def _problem(ground_truth: str, hints: RowSettings) -> Problem:
     try:
         pairs, function = apps_tests(ground_truth, hints.starter_code)
     except (ValueError, RecursionError) as error:
@@ -170,7 +170,7 @@ def _problem(ground_truth: str, hints: Hints) -> Problem:
 def _exam(ground_truth: GroundTruth, extra_info: Mapping[str, Any] | None) -> _Exam:
     text = ground_truth if isinstance(ground_truth, str) else json.dumps(ground_truth, default=list)
     with _opening:
-        return _open_exam(text, read_settings(Hints, extra_info or {}), _runner(os.getpid()))
+        return _open_exam(text, read_settings(RowSettings, extra_info or {}), _runner(os.getpid()))
 
 
 _open_exam = lru_cache(_OPEN_PROBLEMS)(_Exam)

@@ -12,7 +12,7 @@ from countercase.extras import require_extra
 from countercase.judging.runner import Runner
 from countercase.progress import Progress, silent
 from countercase.rl.environment import Environment, read_settings
-from countercase.rl.plan import Plan, TrainResult, last_checkpoint
+from countercase.rl.plan import TrainingPlan, TrainResult, last_checkpoint
 from countercase.rl.tasks import TaskSet, read_lines
 
 FORMAT = 1
@@ -31,10 +31,10 @@ def train(
 ) -> TrainResult:
     """`data` is a set from `curate`, and `model` a name on the Hugging Face hub or a folder.
 
-    `settings` are fields of `Plan`. They override those in `config`, a YAML file.
+    `settings` are fields of `TrainingPlan`. They override those in `config`, a YAML file.
     """
     given = {name: value for name, value in settings.items() if value is not None}
-    plan = read_settings(Plan, {**_read_config(config), **given, "data": data, "model": os.fspath(model)})
+    plan = read_settings(TrainingPlan, {**_read_config(config), **given, "data": data, "model": os.fspath(model)})
     if "hub_token" in plan.trl:
         raise UserError("settings are saved in the run, so give the token in HF_TOKEN and not as hub_token")
     tasks = TaskSet(data)
@@ -64,7 +64,7 @@ def _read_config(path: str | os.PathLike[str] | None) -> dict[str, Any]:
     return settings or {}
 
 
-def _demonstrations(tasks: TaskSet, plan: Plan) -> list[dict[str, Any]]:
+def _demonstrations(tasks: TaskSet, plan: TrainingPlan) -> list[dict[str, Any]]:
     # The set may have been split anew since they were made.
     training = {row["task"] for row in tasks.rows("train")}
     lines = read_lines(tasks.demonstrations, "countercase demonstrate")
@@ -75,7 +75,7 @@ def _demonstrations(tasks: TaskSet, plan: Plan) -> list[dict[str, Any]]:
     )
 
 
-def _keep_settings(folder: Path, plan: Plan, tasks: TaskSet) -> None:
+def _keep_settings(folder: Path, plan: TrainingPlan, tasks: TaskSet) -> None:
     """Changed settings are refused, unless the run has nothing yet to lose."""
     header = folder / _HEADER
     names = [row["task"] for split in ("train", "validation") for row in tasks.rows(split)]

@@ -19,7 +19,7 @@ from countercase.rl.chat import Chat
 from countercase.rl.environment import Environment
 from countercase.rl.groups import Played, batch_rewards, raw_reward
 from countercase.rl.metrics import Monitor, summarise
-from countercase.rl.plan import Plan, TrainResult, last_checkpoint, step_of
+from countercase.rl.plan import TrainingPlan, TrainResult, last_checkpoint, step_of
 from countercase.rl.rollout import Rollout, Turn, Window
 from countercase.rl.tasks import write_lines
 
@@ -28,7 +28,7 @@ _SHARED_WITH_WARM_START = ("bf16", "fp16", "use_cpu", "deepspeed", "fsdp", "fsdp
 
 
 def run(
-    plan: Plan, environment: Environment, folder: Path, demonstrations: list[dict[str, Any]], progress: Progress
+    plan: TrainingPlan, environment: Environment, folder: Path, demonstrations: list[dict[str, Any]], progress: Progress
 ) -> TrainResult:
     os.environ.setdefault("TRL_EXPERIMENTAL_SILENCE", "1")
     config = _config(plan, folder)
@@ -66,7 +66,7 @@ class VerifierTrainer(GRPOTrainer):  # type: ignore[misc]
     """
 
     def __init__(
-        self, model: str, tokenizer: Any, config: GRPOConfig, plan: Plan, environment: Environment, chat: Chat
+        self, model: str, tokenizer: Any, config: GRPOConfig, plan: TrainingPlan, environment: Environment, chat: Chat
     ) -> None:
         self._plan, self._environment, self._chat = plan, environment, chat
         self._monitor: Monitor | None = None
@@ -127,7 +127,7 @@ class VerifierTrainer(GRPOTrainer):  # type: ignore[misc]
         return [Turn(ids[index], logprobs and logprobs[index]) for index in range(len(live))]
 
 
-def _config(plan: Plan, folder: Path) -> GRPOConfig:
+def _config(plan: TrainingPlan, folder: Path) -> GRPOConfig:
     ours = {
         "output_dir": str(folder),
         "max_steps": plan.steps,
@@ -168,7 +168,12 @@ def _config(plan: Plan, folder: Path) -> GRPOConfig:
 
 
 def _warm_start(
-    plan: Plan, grpo: GRPOConfig, tokenizer: Any, chat: Chat, demonstrations: list[dict[str, Any]], progress: Progress
+    plan: TrainingPlan,
+    grpo: GRPOConfig,
+    tokenizer: Any,
+    chat: Chat,
+    demonstrations: list[dict[str, Any]],
+    progress: Progress,
 ) -> str:
     """The folder of the model after supervised steps on the very tokens that an episode would have."""
     folder = Path(grpo.output_dir, "warm")

@@ -12,7 +12,7 @@ from verl.experimental.agent_loop import AgentLoopBase, AgentLoopManager
 from verl.experimental.agent_loop.agent_loop import AgentLoopOutput
 
 from countercase.rl.chat import Chat
-from countercase.rl.environment import Recipe, lasting_environment, read_settings
+from countercase.rl.environment import TrainingRecipe, lasting_environment, read_settings
 from countercase.rl.groups import Played, batch_rewards, by_group, raw_reward
 from countercase.rl.metrics import Monitor, summarise
 from countercase.rl.rollout import Turn, Window, play
@@ -80,5 +80,5 @@ def _report(split: str, step: int, figures: dict[str, float]) -> None:
     print("countercase", json.dumps({"split": split, "step": step, **figures}), flush=True)
 
 
-def _recipe(config: Any) -> Recipe:
-    return read_settings(Recipe, config.get("countercase", {}))
+def _recipe(config: Any) -> TrainingRecipe:
+    return read_settings(TrainingRecipe, config.get("countercase", {}))

@@ -49,7 +49,7 @@ class Job(SimpleNamespace):
     tasks: list[Task]
 
 
-class Facts(SimpleNamespace):
+class RunFacts(SimpleNamespace):
     """What one run did."""
 
     status: int

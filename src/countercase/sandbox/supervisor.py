@@ -12,7 +12,7 @@ import time
 
 from . import folders, kernel, warm
 from .confinement import Confinement, Launcher, Stdio, set_soft_limit
-from .protocol import LARGEST_STACK, SIGABRT, SIGSYS, Facts, Job, Span, Task, copy, receive, send
+from .protocol import LARGEST_STACK, SIGABRT, SIGSYS, Job, RunFacts, Span, Task, copy, receive, send
 from .watch import Abandoned, Watch
 
 _EXCERPT = 64 << 10
@@ -118,7 +118,7 @@ class Supervisor:
                 launcher.close()
         return ruleset
 
-    def _run(self, task: Task) -> Facts:
+    def _run(self, task: Task) -> RunFacts:
         arguments, input, files = task
         stdin, stdout, stderr = kernel.memory_file(), kernel.memory_file(), kernel.memory_file()
         try:
@@ -184,7 +184,7 @@ class Supervisor:
             raise
         kernel.close_from(_CODE + 1)
 
-    def _complete(self, facts: Facts, stdout: int, stderr: int) -> None:
+    def _complete(self, facts: RunFacts, stdout: int, stderr: int) -> None:
         job = self._job
         if facts.status:
             self._raise_failure_to_start()

@@ -5,7 +5,7 @@ import select
 import time
 
 from . import folders, kernel
-from .protocol import MAX_TASKS, SIGKILL, Facts, Job
+from .protocol import MAX_TASKS, SIGKILL, Job, RunFacts
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.005, 0.02
 _STDERR_HELD = 8 << 20
@@ -25,7 +25,7 @@ class Watch:
         self._time = 0.0
         self._memory = 0
 
-    def follow(self, pid: int) -> Facts:
+    def follow(self, pid: int) -> RunFacts:
         try:
             exceeded = self._wait(pid)
         except BaseException:
@@ -43,7 +43,7 @@ class Watch:
             memory = self._memory
         exceeded = exceeded or self._passed_limit(seconds, memory)
         status = os.waitstatus_to_exitcode(status)
-        return Facts(status=status, exceeded=exceeded, time=seconds, memory=memory, ended=ended)
+        return RunFacts(status=status, exceeded=exceeded, time=seconds, memory=memory, ended=ended)
 
     def _wait(self, pid: int) -> str | None:
         """Wait until the process ends, or name the limit that it passed."""

@@ -12,7 +12,7 @@ from functools import cache
 
 from countercase.errors import Fault
 from countercase.sandbox import folders, kernel, supervisor, system
-from countercase.sandbox.protocol import LARGEST_STACK, Facts, Job, receive, send
+from countercase.sandbox.protocol import LARGEST_STACK, Job, RunFacts, receive, send
 
 _SECONDS_TO_START, _SECONDS_TO_STOP = 60, 5
 _SCRATCH_BYTES = 1 << 30
@@ -79,14 +79,14 @@ class Worker:
         except OSError as error:
             raise WorkerLost("the sandbox's supervisor died") from error
 
-    def collect(self) -> list[Facts]:
+    def collect(self) -> list[RunFacts]:
         try:
             reply, _ = receive(self._channel)
         except (EOFError, OSError) as error:
             raise WorkerLost("the sandbox's supervisor died") from error
         if reply.error:
             raise WorkerLost(f"the sandbox failed: {reply.error}")
-        return [Facts(**facts) for facts in reply.runs]
+        return [RunFacts(**facts) for facts in reply.runs]
 
     def hang_up(self) -> None:
         """Tell the supervisor to end its run and exit. Any thread may call this."""

@@ -23,7 +23,7 @@ class _Number(str):
     """A JSON number as it was written. Python refuses to convert the longest that APPS has."""
 
 
-class _Line(BaseModel):
+class _AppsLine(BaseModel):
     id: int | None = Field(None, validation_alias=AliasChoices("problem_id", "id"))
     question: str
     input_output: str | None
@@ -35,7 +35,7 @@ class _Line(BaseModel):
 
 
 def apps_row(fields: dict[str, Any]) -> Row:
-    line = _Line.model_validate({**fields, "solutions": fields.get("solutions") or "[]"})
+    line = _AppsLine.model_validate({**fields, "solutions": fields.get("solutions") or "[]"})
     starter = line.starter_code or ""
     pairs, function = apps_tests(line.input_output or "{}", starter)
     if not pairs:

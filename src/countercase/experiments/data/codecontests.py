@@ -53,7 +53,7 @@ class _Duration(BaseModel):
     nanos: int
 
 
-class _Line(BaseModel):
+class _CodeContestsLine(BaseModel):
     name: str
     description: str
     public_tests: _Tests
@@ -80,7 +80,7 @@ class _PlusLine(BaseModel):
 
 def codecontests_row(fields: dict[str, Any]) -> Row:
     """Its generated tests are left out, since some are illegal and nothing in the row can tell which."""
-    line = _Line.model_validate(fields)
+    line = _CodeContestsLine.model_validate(fields)
     if line.input_file:
         raise ValueError(f"its programs read the file {line.input_file}, not standard input")
     name = f"{line.name}-{short_id(line.description)}"  # Names repeat between its sources.

@@ -21,7 +21,7 @@ class _Program(BaseModel):
     passes_samples: bool | None = None
 
 
-class _Line(BaseModel):
+class _CorpusLine(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
 
     id: str
@@ -40,7 +40,7 @@ class _Line(BaseModel):
 
 
 def corpus_row(fields: dict[str, Any]) -> Row:
-    line = _Line.model_validate(fields)
+    line = _CorpusLine.model_validate(fields)
     hidden = [test for test in line.tests if test not in line.samples]
     tests = named_tests([test.pair for test in line.samples], [test.pair for test in hidden])
     stated = problem_from_statement(line.statement, line.statement_format, name=line.id, tests=tests)

@@ -20,18 +20,18 @@ _SECONDS = 6.0
 _MEGABYTES = 1024
 
 
-class _Metadata(BaseModel):
+class _LiveCodeBenchMetadata(BaseModel):
     func_name: str | None = None
 
 
-class _Line(BaseModel):
+class _LiveCodeBenchLine(BaseModel):
     question_id: str
     question_content: str
     starter_code: str = ""
     difficulty: str = ""
     public_test_cases: Json[list[TextTest]]
     private_test_cases: str
-    metadata: Json[_Metadata]
+    metadata: Json[_LiveCodeBenchMetadata]
 
 
 class _TextUnpickler(pickle.Unpickler):
@@ -42,7 +42,7 @@ class _TextUnpickler(pickle.Unpickler):
 
 
 def livecodebench_row(fields: dict[str, Any]) -> Row:
-    line = _Line.model_validate(fields)
+    line = _LiveCodeBenchLine.model_validate(fields)
     packed = line.private_test_cases
     private = TypeAdapter(list[TextTest]).validate_json(packed if packed.startswith("[") else _unpack(packed))
     # Its tests lack the last newline, which programs that read whole lines rely on.

@@ -19,7 +19,7 @@ _SECONDS = 10.0
 _MEGABYTES = 1024
 
 
-class _Line(BaseModel):
+class _OjBenchLine(BaseModel):
     id: int | str
     prompt: str
     dataset: Literal["NOI", "ICPC"]
@@ -53,7 +53,7 @@ class _Init(BaseModel):
 
 
 def ojbench_row(fields: dict[str, Any], prompts: DataFile) -> Row:
-    line = _Line.model_validate(fields)
+    line = _OjBenchLine.model_validate(fields)
     name = f"loj-{line.id}" if isinstance(line.id, int) else line.id
     init_file = prompts.beside(f"../{line.dataset}/{_plain_name(name)}/init.yml")
     try:

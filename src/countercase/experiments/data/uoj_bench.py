@@ -13,7 +13,7 @@ from countercase.problem.model import Program
 _SUFFIXES = {"C++": ".cpp", "C": ".c", "Python3": ".py", "Java": ".java"}
 
 
-class _Line(BaseModel):
+class _UojBenchLine(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     problem_id: str
@@ -40,7 +40,7 @@ def uoj_bench_rows(file: DataFile, lines: Iterable[tuple[int, object]]) -> Itera
 
 
 def _candidate(fields: object, statements: dict[str, str]) -> tuple[str, Candidate]:
-    line = _Line.model_validate(fields)
+    line = _UojBenchLine.model_validate(fields)
     if not statements.get(line.problem_id):
         raise ValueError(f"problems.json has no statement_en for problem {line.problem_id}")
     suffix = _SUFFIXES.get(line.language) or _SUFFIXES.get(line.language.rstrip("0123456789"))

@@ -7,7 +7,7 @@ from typing import Any
 
 from countercase.agents.programmer import Programmer, blank_program
 from countercase.experiments.items import Item
-from countercase.experiments.records import JudgedProgram
+from countercase.experiments.records import LabelledProgram
 from countercase.experiments.settings import Settings
 from countercase.experiments.tasks.referee import Referee
 from countercase.judging.runner import Runner
@@ -41,11 +41,11 @@ class Assignment:
     def in_its_language(self, arguments: dict[str, Any]) -> dict[str, Any]:
         return {"language": self.language, **arguments}
 
-    def judged(self, programs: Iterable[Program]) -> list[JudgedProgram]:
+    def judged(self, programs: Iterable[Program]) -> list[LabelledProgram]:
         """A data set's own label stands. Other programs face the hidden tests."""
         labels = {candidate.program: candidate.accepted for candidate in self.item.candidates}
         return [
-            JudgedProgram(
+            LabelledProgram(
                 source=one.source,
                 suffix=one.suffix,
                 accepted=labels[one] if one in labels else self.referee.accepts(one),

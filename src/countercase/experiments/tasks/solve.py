@@ -8,7 +8,7 @@ from countercase.experiments.metrics import counted, share
 from countercase.experiments.records import Finding, as_stored
 from countercase.experiments.tasks.assignment import Assignment
 from countercase.problem.model import Program
-from countercase.search.settings import METHODS
+from countercase.solving.settings import METHODS
 
 
 def call(assignment: Assignment, arguments: dict[str, Any], options: Options) -> SolveResult:

@@ -15,25 +15,25 @@ from countercase.problem.model import Verdict
 
 
 @dataclass(frozen=True)
-class Answer:
+class VerifierAnswer:
     result: HackResult
     verdict: Verdict | None
     """None for an episode that ended without one."""
     generator: str | None
 
 
-def call(assignment: Assignment, arguments: dict[str, Any], options: Options) -> Answer:
+def call(assignment: Assignment, arguments: dict[str, Any], options: Options) -> VerifierAnswer:
     result = hack(assignment.public, assignment.programs[0], ref=assignment.references, **arguments, **options)
     if arguments.get("method") != "arbiter":
-        return Answer(result, result.verdict, result.generator)
+        return VerifierAnswer(result, result.verdict, result.generator)
     # The published method's answer is what the model submitted, not what our rules of evidence make of it.
     claim = result.transcripts[-1].claim if result.transcripts else None
     if claim is None:
-        return Answer(result, None, None)
-    return Answer(result, claim.verdict, None if claim.verdict in (Verdict.AC, Verdict.CE) else claim.generator)
+        return VerifierAnswer(result, None, None)
+    return VerifierAnswer(result, claim.verdict, None if claim.verdict in (Verdict.AC, Verdict.CE) else claim.generator)
 
 
-def assess(assignment: Assignment, answer: Answer) -> Finding:
+def assess(assignment: Assignment, answer: VerifierAnswer) -> Finding:
     row, [candidate], [program] = assignment.item.row, assignment.item.candidates, assignment.programs
     result, generator = answer.result, answer.generator
     called_right, caught = answer.verdict == Verdict.AC, answer.verdict not in (Verdict.AC, None)

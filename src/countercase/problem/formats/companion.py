@@ -10,8 +10,8 @@ from pydantic import ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from countercase.problem.files import as_judged, is_saved, read_text
-from countercase.problem.formats.plain import SETTINGS_FILE, TEST_FOLDER, statement_in
-from countercase.problem.formats.settings import Amount, Settings, read_json
+from countercase.problem.formats.folder import SETTINGS_FILE, TEST_FOLDER, statement_in
+from countercase.problem.formats.settings import Amount, SettingsFile, read_json
 from countercase.problem.limits import limits_from
 from countercase.problem.model import Problem, Test
 from countercase.problem.statement import problem_from_file
@@ -19,7 +19,7 @@ from countercase.problem.statement import problem_from_file
 _LONGEST_FOLDER_NAME = 60
 
 
-class _Keys(Settings):
+class _Keys(SettingsFile):
     model_config = ConfigDict(alias_generator=to_camel)
 
 
@@ -43,7 +43,7 @@ class _Facts(_Keys):
     memory_limit: Amount | None = None
 
 
-class Task(_Facts):
+class CompanionTask(_Facts):
     tests: list[_Test] = Field(max_length=1000)
     batch: _Batch = Field(default_factory=_Batch)
 
@@ -79,7 +79,7 @@ def _with_facts(problem: Problem, facts: _Facts) -> Problem:
 
 
 def read_cph(path: Path) -> Problem:
-    task = read_json(Task, path)
+    task = read_json(CompanionTask, path)
     tests = [_test(test, number) for number, test in enumerate(task.tests, 1)]
     folder = path.parent.resolve().parent if path.parent.resolve().name == ".cph" else path.parent
     # The files of several problems may share a folder, and its statement is then no guide.
@@ -104,7 +104,7 @@ def with_cph_test(path: Path, name: str, input: bytes, answer: bytes | None) -> 
     return json.dumps(data)
 
 
-def write_task(task: Task, parent: Path) -> Path:
+def write_task(task: CompanionTask, parent: Path) -> Path:
     """A new plain folder. If the same problem has one already, that is left as it is."""
     stem = re.sub(r"[\W_]+", "-", task.name.lower())[:_LONGEST_FOLDER_NAME].strip("-") or "problem"
     settings = task.model_dump_json(include=set(_Facts.model_fields), by_alias=True, exclude_none=True, indent=2)

@@ -8,9 +8,9 @@ from pydantic import Field
 
 from countercase.errors import UserError
 from countercase.problem.files import listed, read_text
-from countercase.problem.formats.icpc_data import Group, read_groups, read_subtasks, read_tests
+from countercase.problem.formats.icpc_data import TestGroup, read_groups, read_subtasks, read_tests
 from countercase.problem.formats.icpc_submissions import read_submissions
-from countercase.problem.formats.settings import Amount, Settings, checked, read_yaml, unsupported
+from countercase.problem.formats.settings import Amount, SettingsFile, checked, read_yaml, unsupported
 from countercase.problem.limits import limits_from
 from countercase.problem.model import Comparison, Limits, Problem, Program, Test, Tool
 from countercase.problem.programs import BUILT_SUFFIXES, HEADER_SUFFIXES, package_program
@@ -21,11 +21,11 @@ _NOT_PROGRAMS = (*HEADER_SUFFIXES, *BUILT_SUFFIXES, ".md", ".txt", ".yaml", ".vi
 _CONSTANT = re.compile(r"\{\{([\w.]+)\}\}|\\constant\{([\w.]+)\}")
 
 
-class _Multipliers(Settings):
+class _Multipliers(SettingsFile):
     ac_to_time_limit: Amount = 2
 
 
-class _Limits(Settings):
+class _Limits(SettingsFile):
     time_limit: Amount | None = None
     time_multiplier: Amount = 5
     time_multipliers: _Multipliers = Field(default_factory=_Multipliers)
@@ -34,7 +34,7 @@ class _Limits(Settings):
     output: Amount = 0
 
 
-class _Metadata(Settings):
+class _Metadata(SettingsFile):
     problem_format_version: str = "legacy"
     name: str | dict[str, str] = ""
     type: str | list[str] = "pass-fail"
@@ -135,7 +135,7 @@ def _programs_in(root: Path, *folders: str) -> list[Path]:
     ]
 
 
-def _validators(root: Path, metadata: _Metadata, widest: Group) -> tuple[Tool, ...]:
+def _validators(root: Path, metadata: _Metadata, widest: TestGroup) -> tuple[Tool, ...]:
     """With the last group's arguments: by custom, that subtask has no constraints but the problem's own."""
     return tuple(
         Tool(
@@ -147,7 +147,7 @@ def _validators(root: Path, metadata: _Metadata, widest: Group) -> tuple[Tool, .
     )
 
 
-def _with_output_validation(problem: Problem, root: Path, metadata: _Metadata, groups: list[Group]) -> Problem:
+def _with_output_validation(problem: Problem, root: Path, metadata: _Metadata, groups: list[TestGroup]) -> Problem:
     if len({group.checker_arguments for group in groups[1:]}) > 1:
         raise unsupported(root, "output validator arguments that differ between groups")
     flags = (*metadata.validator_flags.split(), *map(metadata.filled_in, groups[-1].checker_arguments))
@@ -161,7 +161,7 @@ def _with_output_validation(problem: Problem, root: Path, metadata: _Metadata, g
     return replace(problem, interactor=tool) if problem.interactive else replace(problem, checker=tool)
 
 
-class _Tolerances(Settings):
+class _Tolerances(SettingsFile):
     float_tolerance: Amount | None = None
     float_absolute_tolerance: Amount | None = None
     float_relative_tolerance: Amount | None = None

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import AliasChoices, AliasPath, Field
 
 from countercase.problem.files import listed, read_test
-from countercase.problem.formats.settings import Amount, Settings, checked, read_yaml, unsupported
+from countercase.problem.formats.settings import Amount, SettingsFile, checked, read_yaml, unsupported
 from countercase.problem.formats.subtasks import with_dependencies
 from countercase.problem.model import Subtask, Test
 
@@ -16,7 +16,7 @@ _GROUP_FILES = ("testdata.yaml", "test_group.yaml")
 _NOT_INHERITED = ("max_score", "score_aggregation", "require_pass", "scoring")
 
 
-class Group(Settings):
+class TestGroup(SettingsFile):
     """The keys of both versions."""
 
     name: str
@@ -74,7 +74,7 @@ def group_folders(root: Path) -> list[Path]:
     return [root / "data/secret", *(path for path in listed(root.glob("data/secret/*")) if path.is_dir())]
 
 
-def read_groups(root: Path) -> list[Group]:
+def read_groups(root: Path) -> list[TestGroup]:
     def keys(folder: Path, outer: dict[str, object]) -> dict[str, object]:
         found = {key: value for key, value in outer.items() if key not in _NOT_INHERITED}
         for name in _GROUP_FILES:
@@ -83,13 +83,16 @@ def read_groups(root: Path) -> list[Group]:
 
     secret, *inner = group_folders(root)
     shared = keys(secret, keys(root / "data", {}))
-    groups = [checked(Group, shared, secret), *(checked(Group, keys(folder, shared), folder) for folder in inner)]
+    groups = [
+        checked(TestGroup, shared, secret),
+        *(checked(TestGroup, keys(folder, shared), folder) for folder in inner),
+    ]
     if any(group.args for group in groups):
         raise unsupported(root, "command-line arguments for submissions")
     return groups
 
 
-def read_subtasks(groups: list[Group], tests: list[Test], *, legacy: bool) -> tuple[Subtask, ...]:
+def read_subtasks(groups: list[TestGroup], tests: list[Test], *, legacy: bool) -> tuple[Subtask, ...]:
     def names(group: str) -> tuple[str, ...]:
         return tuple(test.name for test in tests if test.name.startswith(f"{group}/"))
 
@@ -114,7 +117,7 @@ def read_subtasks(groups: list[Group], tests: list[Test], *, legacy: bool) -> tu
     return with_dependencies(subtasks, needs, {"sample": names("sample")})
 
 
-def _legacy_subtask(group: Group, tests: tuple[str, ...]) -> Subtask:
+def _legacy_subtask(group: TestGroup, tests: tuple[str, ...]) -> Subtask:
     flags = group.grader_flags.split()
     if "min" in flags:
         return Subtask(group.name, group.accept_score, tests)

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
-from countercase.problem.formats.settings import Settings, checked, read_yaml
+from countercase.problem.formats.settings import SettingsFile, checked, read_yaml
 from countercase.problem.model import Submission, Verdict
 from countercase.problem.programs import package_program
 
@@ -25,7 +25,7 @@ _BY_FOLDER: dict[str, dict[str, list[_Code]]] = {
 _MOST_EXPANSIONS = 1000
 
 
-class _Rule(Settings):
+class _Rule(SettingsFile):
     permitted: list[_Code] = _ALL_CODES
     required: list[_Code] = _ALL_CODES
     language: str | None = None

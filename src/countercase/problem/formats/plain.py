@@ -6,12 +6,10 @@ from pathlib import Path
 from countercase.errors import UserError
 from countercase.problem.comparison import stated_comparison
 from countercase.problem.files import listed, read_test
+from countercase.problem.formats.folder import SETTINGS_FILE, statement_in, statements_in, tests_in
 from countercase.problem.model import Problem, Test, Tool, read_data
 from countercase.problem.programs import SOURCE_SUFFIXES, read_program
-from countercase.problem.statement import HOW_TO_SAVE, MARKUPS, problem_from_file
-
-TEST_FOLDER = "test"
-SETTINGS_FILE = "problem.json"
+from countercase.problem.statement import HOW_TO_SAVE, problem_from_file
 
 _MOST_UNNAMED_SAMPLES = 20
 """Every sample is run outside the budget, and shown to a model."""
@@ -37,32 +35,12 @@ def read_plain(folder: Path, statement: Path | None = None) -> Problem:
 
 
 def _no_problem(folder: Path) -> UserError:
-    if readable := _readable_in(folder):
+    if readable := statements_in(folder):
         return UserError(
             f"no file in {folder} is named `statement`: rename the statement, or give its path, such as {readable[0]}"
         )
     reason = "PDF files are not read" if any(folder.glob("*.pdf")) else "it has no statement and no tests"
     return UserError(f"{folder} holds no problem, as {reason}: {HOW_TO_SAVE}")
-
-
-def tests_in(folder: Path) -> Path:
-    """The folder of tests: `test`, as online-judge-tools names it, unless there is only atcoder-cli's `tests`."""
-    usual, plural = folder / TEST_FOLDER, folder / "tests"
-    return plural if not usual.exists() and any(plural.glob("*.in")) else usual
-
-
-def _readable_in(folder: Path) -> list[Path]:
-    return [path for path in listed(folder.iterdir()) if path.suffix.lower() in MARKUPS and path.is_file()]
-
-
-def statement_in(folder: Path) -> Path | None:
-    """The file named `statement` or `problem`, or else the only saved page, whatever the browser called it."""
-    readable = _readable_in(folder)
-    for stem in ("statement", "problem"):
-        if named := [path for path in readable if path.name.lower().partition(".")[0] == stem]:
-            return min(named, key=lambda path: list(MARKUPS).index(path.suffix.lower()))
-    pages = [path for path in readable if MARKUPS[path.suffix.lower()] == "html"]
-    return pages[0] if len(pages) == 1 else None
 
 
 def _tests(folder: Path) -> list[Test]:

@@ -9,7 +9,7 @@ from lxml import etree
 
 from countercase.errors import UserError
 from countercase.problem.files import MIB, is_saved, read_test, read_text, within
-from countercase.problem.formats.settings import Amount, Settings, checked, unsupported
+from countercase.problem.formats.settings import Amount, SettingsFile, checked, unsupported
 from countercase.problem.formats.standard_checkers import STANDARD_CHECKERS
 from countercase.problem.formats.subtasks import with_dependencies
 from countercase.problem.limits import limits_from
@@ -33,7 +33,7 @@ _PROMISES = {
 _LANGUAGES = {"python.2": "python2", "python.pypy2": "python2", "python.pypy3": "pypy", "python.pypy3-64": "pypy"}
 
 
-class _Numbers(Settings):
+class _Numbers(SettingsFile):
     """From an element's attributes and children."""
 
     points: Amount = 0

@@ -15,7 +15,7 @@ Amount = Annotated[float, Field(ge=0, le=1e15)]
 """A limit, a score or a tolerance."""
 
 
-class Settings(BaseModel):
+class SettingsFile(BaseModel):
     model_config = ConfigDict(defer_build=True, coerce_numbers_to_str=True)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from countercase.errors import UserError
 from countercase.problem.files import listed, read_test, read_text, within
-from countercase.problem.formats.plain import statement_in
+from countercase.problem.formats.folder import statement_in
 from countercase.problem.formats.settings import unsupported
 from countercase.problem.formats.standard_checkers import STANDARD_CHECKERS
 from countercase.problem.formats.subtasks import with_dependencies

@@ -62,14 +62,14 @@ class _Macro(NamedTuple):
 
 def latex_blocks(source: str, folder: Path | None) -> list[Block]:
     """`folder` holds the files that the source includes."""
-    return _Reader(source, folder).read()
+    return _LatexReader(source, folder).read()
 
 
 def _tokens_of(source: str) -> list[str]:
     return [token[0] for token in _TOKEN.finditer(source) if not token[0].startswith("%")]
 
 
-class _Reader:
+class _LatexReader:
     def __init__(self, source: str, folder: Path | None) -> None:
         self.ahead = _tokens_of(source)[::-1]
         self.folder = folder

@@ -64,13 +64,13 @@ def _all_text(element: Element) -> str:
 
 
 def _blocks(root: Element) -> list[Block]:
-    writer = _Writer()
+    writer = _BlockWriter()
     writer.write(root)
     writer.end_paragraph()
     return writer.blocks
 
 
-class _Writer:
+class _BlockWriter:
     def __init__(self) -> None:
         self.blocks: list[Block] = []
         self.pieces: list[str] = []

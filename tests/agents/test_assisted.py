@@ -17,7 +17,7 @@ from support.verifying import (
     write_problem,
 )
 
-from countercase.agents.attack import attack_as_published, attack_with_model
+from countercase.agents.assisted import attack_as_published, attack_with_model
 from countercase.attack.arena import Arena
 from countercase.errors import Fault
 from countercase.judging.judge import Judge

@@ -21,7 +21,7 @@ from support.maximum import (
 from countercase.commands.solve import solve
 from countercase.llm.model import Reply, Usage
 from countercase.problem.model import Test
-from countercase.search.settings import ABLATIONS, METHODS
+from countercase.solving.settings import ABLATIONS, METHODS
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from countercase.attack.arena import Arena
 from countercase.llm.model import Model, Reply, Request
 from countercase.problem.model import Program
 from countercase.progress import Progress
-from countercase.search.record import Record
-from countercase.search.settings import Settings
+from countercase.solving.record import SearchRecord
+from countercase.solving.settings import SearchSettings
 
 
 class Timed:
@@ -33,9 +33,9 @@ def seconds_until(deadline: float) -> float:
 
 
 @dataclass
-class Context:
-    settings: Settings
-    record: Record
+class SearchContext:
+    settings: SearchSettings
+    record: SearchRecord
     arena: Arena
     """Holds only the public part of the problem. It is replaced once the model has written its tools."""
     programmer: Programmer

@@ -3,17 +3,17 @@
 from countercase.agents.repair_verifiers import met_an_oracle
 from countercase.agents.undisputed import equip_undisputed
 from countercase.attack.arena import Arena
-from countercase.attack.evidence import examine
+from countercase.attack.findings import examine
 from countercase.attack.outcome import Counterexample, Outcome
 from countercase.attack.search import attack
 from countercase.evidence.legs import Leg
 from countercase.llm.templates import SHOWN_CHARACTERS
 from countercase.problem.model import Verdict
-from countercase.search.arbiter import Opinion, opinions
-from countercase.search.attacker import Probe
-from countercase.search.context import Context, seconds_until
-from countercase.search.record import Failure, FoundTest, Source
-from countercase.search.suite import Suite
+from countercase.solving.attacker import Probe
+from countercase.solving.context import SearchContext, seconds_until
+from countercase.solving.opinions import Opinion, opinions
+from countercase.solving.record import FailedTest, FoundTest, Source
+from countercase.solving.suite import Suite
 
 PANEL = 3
 """How many of the arbiter's opinions are taken on one question."""
@@ -21,8 +21,8 @@ APPEALS = 2
 """How many times in a run the brute forces may be written again because a panel doubts them."""
 
 
-class Evidence:
-    def __init__(self, context: Context, suite: Suite) -> None:
+class Challenger:
+    def __init__(self, context: SearchContext, suite: Suite) -> None:
         self._context = context
         self._record = context.record
         self._suite = suite
@@ -159,7 +159,7 @@ class Evidence:
                 return
             self._suite.withdraw(failure.test, reason)
 
-    def _doubt(self, failure: Failure) -> str:
+    def _doubt(self, failure: FailedTest) -> str:
         """Why the test should go, if a new panel is wholly against a weak leg."""
         test = self._record.tests[failure.test]
         weak_label = failure.verdict == Verdict.WA and test.label.strength != "proven"

@@ -6,21 +6,21 @@ from typing import Literal
 
 from countercase.llm.model import LimitReached
 from countercase.problem.model import Test
-from countercase.search.attacker import Attacker, label_as_published
-from countercase.search.context import Context, seconds_until
-from countercase.search.evidence import Evidence
-from countercase.search.gate import Gate
-from countercase.search.solver import Solver
-from countercase.search.suite import Suite
+from countercase.solving.attacker import Attacker, label_as_published
+from countercase.solving.challenger import Challenger
+from countercase.solving.context import SearchContext, seconds_until
+from countercase.solving.gate import Gate
+from countercase.solving.solver import Solver
+from countercase.solving.suite import Suite
 
 type Stop = Literal["survived", "passed", "rollouts", "limit", "interrupted"]
 
 
-def search(context: Context, tests: Sequence[Test], gate: Gate | None, save: Callable[[], None]) -> Stop:
+def search(context: SearchContext, tests: Sequence[Test], gate: Gate | None, save: Callable[[], None]) -> Stop:
     """Advance the context's record until a stopping rule holds. `save` is called whenever it is worth keeping."""
     suite = Suite(context)
     solver = Solver(context, suite, tests, gate)
-    evidence = Evidence(context, suite) if context.settings.weighs_evidence else None
+    evidence = Challenger(context, suite) if context.settings.weighs_evidence else None
     attacker = Attacker(context, suite, evidence.label if evidence else partial(label_as_published, context))
     try:
         if evidence:
@@ -45,7 +45,7 @@ def search(context: Context, tests: Sequence[Test], gate: Gate | None, save: Cal
         save()
 
 
-def _reason_to_stop(context: Context) -> Stop | None:
+def _reason_to_stop(context: SearchContext) -> Stop | None:
     record = context.record
     if any(record.programs[index].survived for index in record.pool):
         return "survived"

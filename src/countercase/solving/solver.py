@@ -10,11 +10,11 @@ from countercase.llm.parallel import concurrently
 from countercase.llm.replies import priors
 from countercase.llm.templates import clip, render
 from countercase.problem.model import Program, Test, Verdict
-from countercase.search.context import Context
-from countercase.search.gate import Gate
-from countercase.search.record import Attempt
-from countercase.search.suite import Suite, reward
-from countercase.search.tree import ROOT
+from countercase.solving.context import SearchContext
+from countercase.solving.gate import Gate
+from countercase.solving.record import Attempt
+from countercase.solving.suite import Suite, reward
+from countercase.solving.tree import ROOT
 
 _SHOWN_COUNTEREXAMPLES = 3
 _UNDECIDED_CREDIT = 0.5
@@ -22,7 +22,7 @@ _UNDECIDED_CREDIT = 0.5
 
 
 class Solver:
-    def __init__(self, context: Context, suite: Suite, tests: Sequence[Test], gate: Gate | None) -> None:
+    def __init__(self, context: SearchContext, suite: Suite, tests: Sequence[Test], gate: Gate | None) -> None:
         """`tests` give the reward. They are the public ones, except in the upper-bound baseline."""
         self._context = context
         self._record = context.record

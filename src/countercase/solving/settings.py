@@ -9,7 +9,7 @@ from countercase.errors import UserError
 
 
 @dataclass(frozen=True)
-class Settings:
+class SearchSettings:
     """The defaults are AdverMCTS."""
 
     rollouts: int = 16
@@ -37,12 +37,12 @@ class Settings:
 
 
 METHODS = {
-    "default": Settings(weighs_evidence=True, public_tests=None),
-    "advermcts": Settings(),
-    "one-sample": Settings(attacker=None, thinks=False, rollouts=1, width=1),
-    "best-of-n": Settings(attacker=None, thinks=False),
-    "thought-mcts": Settings(attacker=None),
-    "hidden-verifier": Settings(attacker=None, sees_hidden_tests=True),
+    "default": SearchSettings(weighs_evidence=True, public_tests=None),
+    "advermcts": SearchSettings(),
+    "one-sample": SearchSettings(attacker=None, thinks=False, rollouts=1, width=1),
+    "best-of-n": SearchSettings(attacker=None, thinks=False),
+    "thought-mcts": SearchSettings(attacker=None),
+    "hidden-verifier": SearchSettings(attacker=None, sees_hidden_tests=True),
 }
 
 ABLATIONS: dict[str, dict[str, Any]] = {
@@ -57,7 +57,7 @@ ABLATIONS: dict[str, dict[str, Any]] = {
 }
 
 
-def settings_for(method: str, ablations: Iterable[str] = (), **counts: int | None) -> Settings:
+def settings_for(method: str, ablations: Iterable[str] = (), **counts: int | None) -> SearchSettings:
     """A method's settings, with its ablations applied and the counts that the user gave."""
     if method not in METHODS:
         raise UserError(f"unknown method {method!r}: choose from {', '.join(METHODS)}")

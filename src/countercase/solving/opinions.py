@@ -8,7 +8,7 @@ from countercase.judging.judge import Judge
 from countercase.judging.results import Run
 from countercase.llm.extract import json_objects
 from countercase.problem.model import Data, read_data
-from countercase.search.context import Context
+from countercase.solving.context import SearchContext
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Opinion:
     output: bytes | None = None
 
 
-def opinions(context: Context, input: bytes, outputs: Sequence[Data | str], count: int = 1) -> list[Opinion]:
+def opinions(context: SearchContext, input: bytes, outputs: Sequence[Data | str], count: int = 1) -> list[Opinion]:
     """Ask the model whether an input is legal and what its answer is, showing it what the programs printed."""
     context.report("asking the arbiter")
     return [_read(reply.text) for reply in context.ask("solve_arbiter", count=count, input=input, outputs=outputs)]

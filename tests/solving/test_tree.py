@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from countercase.search.tree import ROOT, Tree
+from countercase.solving.tree import ROOT, Tree
 
 
 def test_promise_is_the_published_formula():

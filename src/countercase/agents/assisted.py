@@ -13,7 +13,7 @@ from countercase.agents.verifier import verify
 from countercase.agents.written_specs import WrittenSpec
 from countercase.attack.arena import Arena
 from countercase.attack.case import Case
-from countercase.attack.evidence import as_case, compile_error, examine
+from countercase.attack.findings import as_case, compile_error, examine
 from countercase.attack.outcome import Counterexample, Outcome
 from countercase.attack.search import attack
 from countercase.evidence.legs import Leg

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 from countercase.llm.templates import clip
 from countercase.problem.model import Test, Verdict
-from countercase.search.context import Context
-from countercase.search.record import Attempt, Failure, FoundTest, Record
-from countercase.search.settings import Settings
+from countercase.solving.context import SearchContext
+from countercase.solving.record import Attempt, FailedTest, FoundTest, SearchRecord
+from countercase.solving.settings import SearchSettings
 
 _KEPT_OUTPUT = 500
 
 
-def reward(attempt: Attempt, settings: Settings) -> float:
+def reward(attempt: Attempt, settings: SearchSettings) -> float:
     """The public pass rate, less a penalty for each standing test that it fails, and for the gate."""
     return attempt.public_rate - settings.penalty * (len(attempt.failures) + attempt.gated)
 
 
-def ranking(record: Record, settings: Settings) -> list[int]:
+def ranking(record: SearchRecord, settings: SearchSettings) -> list[int]:
     """The programs, best first. Of equals the earliest wins, as it has faced the most attacks."""
 
     def merit(index: int) -> tuple[float, ...]:
@@ -33,7 +33,7 @@ def ranking(record: Record, settings: Settings) -> list[int]:
 class Suite:
     """Each change runs programs first and alters the record last, so an interrupt leaves the record whole."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: SearchContext) -> None:
         self._context = context
         self._record = context.record
         self._settings = context.settings
@@ -86,21 +86,21 @@ class Suite:
                 self._set_failures(attempt, others)
                 self.admit(index)
 
-    def _set_failures(self, attempt: Attempt, failures: list[Failure]) -> None:
+    def _set_failures(self, attempt: Attempt, failures: list[FailedTest]) -> None:
         tests, weighs = self._record.tests, self._settings.weighs_evidence
         attempt.failures = failures
         attempt.killed = any(tests[failure.test].proven or not weighs for failure in failures)
         for node in attempt.nodes:
             self._record.solver.revise(node, reward(attempt, self._settings))
 
-    def _run(self, source: str, tests: Sequence[tuple[int, FoundTest]]) -> list[Failure]:
+    def _run(self, source: str, tests: Sequence[tuple[int, FoundTest]]) -> list[FailedTest]:
         if not tests:
             return []
         program = self._context.programmer.program(source)
         cases = [Test(f"found-{index}", test.input, test.expected) for index, test in tests]
         rulings = self._context.arena.lenient_judge.test(program, cases)
         return [
-            Failure(index, ruling.verdict, ruling.run.detail or clip(ruling.run.output, _KEPT_OUTPUT))
+            FailedTest(index, ruling.verdict, ruling.run.detail or clip(ruling.run.output, _KEPT_OUTPUT))
             for (index, _), ruling in zip(tests, rulings, strict=True)
             if ruling.verdict != Verdict.AC and (ruling.certain or not self._settings.weighs_evidence)
         ]

@@ -5,14 +5,14 @@ from typing import Literal
 
 from countercase.evidence.legs import Leg
 from countercase.problem.model import Verdict
-from countercase.search.tree import Tree
+from countercase.solving.tree import Tree
 
 type Source = Literal["engine", "literal", "generator"]
 type Labeller = Literal["oracle", "run", "arbiter", "majority"]
 
 
 @dataclass
-class Failure:
+class FailedTest:
     test: int
     """An index into the record's tests."""
     verdict: Verdict
@@ -34,7 +34,7 @@ class Attempt:
     """Whether the gate refused it."""
     admitted: bool = False
     """Whether it ever entered the pool."""
-    failures: list[Failure] = field(default_factory=list)
+    failures: list[FailedTest] = field(default_factory=list)
     """The standing tests that it fails."""
     killed: bool = False
     """Whether one of those counts against it for certain. In the default method, only a proven test does."""
@@ -64,7 +64,7 @@ class FoundTest:
 
 
 @dataclass
-class Record:
+class SearchRecord:
     solver: Tree = field(default_factory=Tree)
     attacker: Tree = field(default_factory=Tree)
     programs: list[Attempt] = field(default_factory=list)

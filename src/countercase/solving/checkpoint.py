@@ -9,28 +9,28 @@ from countercase import store
 from countercase.cache import cache_folder, touch, trim
 from countercase.errors import UserError
 from countercase.problem.model import Problem
-from countercase.search.record import Record
-from countercase.search.settings import Settings
+from countercase.solving.record import SearchRecord
+from countercase.solving.settings import SearchSettings
 
 
 class _Stored(BaseModel):
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
     format: Literal[2] = 2
-    record: Record
+    record: SearchRecord
 
 
 class Checkpoint:
     """One file for each search. More rollouts, another model or a new oracle leave it the same search."""
 
-    def __init__(self, problem: Problem, settings: Settings, *choices: object) -> None:
+    def __init__(self, problem: Problem, settings: SearchSettings, *choices: object) -> None:
         name = store.digest(problem.statement.text, problem.limits, replace(settings, rollouts=0), *choices)
         searches = cache_folder("searches")
         self._path = searches / name / "record.json"
         touch(self._path.parent)
         trim(searches)
 
-    def load(self) -> Record:
+    def load(self) -> SearchRecord:
         try:
             return _Stored.model_validate_json(self._path.read_bytes()).record
         except FileNotFoundError:
@@ -38,7 +38,7 @@ class Checkpoint:
         except ValidationError:
             raise UserError(f"{self._path} is damaged or from another version: run again without --resume") from None
 
-    def save(self, record: Record) -> None:
+    def save(self, record: SearchRecord) -> None:
         """A search that has done nothing leaves an earlier one in place."""
         if record.programs:
             self._path.parent.mkdir(exist_ok=True)

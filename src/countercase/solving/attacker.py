@@ -11,10 +11,10 @@ from countercase.judging.results import Run
 from countercase.llm.extract import json_objects
 from countercase.llm.templates import clip
 from countercase.problem.model import Data
-from countercase.search.arbiter import as_lines, group_outputs, majority, opinions, printed
-from countercase.search.context import Context
-from countercase.search.record import FoundTest, Source
-from countercase.search.suite import Suite
+from countercase.solving.context import SearchContext
+from countercase.solving.opinions import as_lines, group_outputs, majority, opinions, printed
+from countercase.solving.record import FoundTest, Source
+from countercase.solving.suite import Suite
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def divergence(distinct: int, programs: int) -> float:
     return distinct / programs if distinct > 1 else 0.0
 
 
-def label_as_published(context: Context, probe: Probe) -> FoundTest | None:
+def label_as_published(context: SearchContext, probe: Probe) -> FoundTest | None:
     """One guess settles the test. None when the input is called invalid, or its answer is ambiguous."""
     if context.settings.labeller == "majority":
         expected, legal = majority(context.arena.judge, probe.runs), Leg("weak", "nothing checked the input")
@@ -50,7 +50,7 @@ def label_as_published(context: Context, probe: Probe) -> FoundTest | None:
 
 
 class Attacker:
-    def __init__(self, context: Context, suite: Suite, label: Labelling) -> None:
+    def __init__(self, context: SearchContext, suite: Suite, label: Labelling) -> None:
         self._context = context
         self._record = context.record
         self._settings = context.settings
