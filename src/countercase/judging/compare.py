@@ -3,8 +3,11 @@
 import math
 import operator
 import re
+import sys
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
+from copy import replace
+from decimal import Decimal
 from itertools import islice, zip_longest
 from pathlib import Path
 
@@ -20,6 +23,8 @@ _TOKEN = re.compile(rb"\S+")
 _TOKEN_OR_SPACE = re.compile(rb"\S+|\s")
 # Stricter than `float`, which also reads `nan`, `inf` and `1_5`.
 _NUMBER = re.compile(rb"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?")
+_INTEGER = re.compile(rb"[+-]?\d++")
+_ERROR_OF_ARITHMETIC = 1e-6
 
 
 def same(answer: Data, output: Data, comparison: Comparison) -> bool:
@@ -37,6 +42,23 @@ def difference(answer: Data, output: Data, comparison: Comparison) -> str | None
     if found is None:
         return f"{place}: expected {wanted}, found {'the end of the output' if index else 'no output'}"
     return f"{place}: expected {wanted}, found {_quoted(found, expected)}"
+
+
+def openings_differ(answer: Data, output: Data, comparison: Comparison) -> bool:
+    """Whether the output departs from the answer in the tokens that are determined although the rest is not."""
+    if not comparison.determined_opening:
+        return False
+    mismatch = _first_mismatch(answer, output, replace(comparison, exact_spaces=False))
+    return mismatch is not None and mismatch[0] < comparison.determined_opening
+
+
+def forgiving_last_digits(comparison: Comparison) -> Comparison:
+    """The comparison under which a difference cannot be put down to rounding."""
+    if (error := comparison.doubtful_error) is None:
+        return comparison
+    # An error this small comes from floating-point arithmetic, and so grows with the value.
+    relative = error if error <= _ERROR_OF_ARITHMETIC else None
+    return replace(comparison, absolute_tolerance=error, relative_tolerance=relative, exact_integers=True)
 
 
 def within_tolerance(expected: float, found: float, comparison: Comparison) -> bool:
@@ -90,6 +112,8 @@ def _all_close(wanted: list[bytes], given: list[bytes], comparison: Comparison) 
         error = max(map(abs, map(operator.sub, expected, map(float, given), strict=False)))
     except ValueError:
         return False
+    if comparison.exact_integers and (error >= 1 or max(map(abs, expected)) >= 2**sys.float_info.mant_dig):
+        return False
     return math.isfinite(sum(expected)) and error <= max(absolute, relative * min(map(abs, expected)))
 
 
@@ -98,6 +122,8 @@ def _equivalent(expected: bytes, found: bytes, comparison: Comparison) -> bool:
         return True
     if not (_NUMBER.fullmatch(expected) and _NUMBER.fullmatch(found)):
         return False
+    if comparison.exact_integers and _INTEGER.fullmatch(expected) and _INTEGER.fullmatch(found):
+        return Decimal(expected.decode()) == Decimal(found.decode())
     return within_tolerance(float(expected), float(found), comparison)
 
 

@@ -12,10 +12,22 @@ from countercase.judging import checkers, compare, functions, interaction, valid
 from countercase.judging.builds import Build
 from countercase.judging.results import Ruling, Run
 from countercase.judging.runner import Runner
-from countercase.problem.model import UNNAMED_TOOLCHAIN, Data, Limits, Problem, Program, Test, Tool, Verdict, read_data
+from countercase.problem.model import (
+    UNNAMED_TOOLCHAIN,
+    Comparison,
+    Data,
+    Limits,
+    Problem,
+    Program,
+    Test,
+    Tool,
+    Verdict,
+    read_data,
+)
 
 _NEAR_LIMIT = 0.9
 """A warm interpreter hides start-up costs, so a run that used this share of a limit is repeated in a fresh process."""
+_LAST_DIGITS = "only the last digits of a real number differ, which may be a matter of rounding"
 
 
 class Judge:
@@ -92,7 +104,7 @@ class Judge:
         if answer == output:
             return True
         if self.problem.function:
-            return self._difference(answer, output) is None
+            return self._difference(answer, output, self.problem.comparison) is None
         return compare.same(answer, output, self.problem.comparison)
 
     def rule(self, input: Data, answer: Data | None, run: Run) -> Ruling:
@@ -183,13 +195,28 @@ class Judge:
             return Ruling(run.failure, run, run.detail)
         if answer is None:
             return Ruling(Verdict.AC, run, certain=False)
-        if answer != run.output and (message := self._difference(answer, run.output)):
-            return Ruling(Verdict.WA, run, message, certain=not self.problem.comparison.many_answers)
+        if answer != run.output and (message := self._difference(answer, run.output, self.problem.comparison)):
+            return self._rule_difference(answer, run, message)
         return Ruling(Verdict.AC, run)
 
-    def _difference(self, answer: Data, output: Data) -> str | None:
+    def _rule_difference(self, answer: Data, run: Run, message: str) -> Ruling:
+        """A WA that is as certain as the statement makes it."""
+        comparison = self.problem.comparison
+        forgiving = compare.forgiving_last_digits(comparison)
+        if not comparison.determined:
+            if not self.problem.function and compare.openings_differ(answer, run.output, forgiving):
+                return Ruling(Verdict.WA, run, message)
+            doubt = "" if comparison.many_answers else comparison.unplaced
+            return Ruling(Verdict.WA, run, message, certain=False, doubt=doubt)
+        if comparison.doubtful_error is None:
+            return Ruling(Verdict.WA, run, message)
+        if beyond_doubt := self._difference(answer, run.output, forgiving):
+            return Ruling(Verdict.WA, run, beyond_doubt)
+        return Ruling(Verdict.WA, run, message, certain=False, doubt=_LAST_DIGITS)
+
+    def _difference(self, answer: Data, output: Data, comparison: Comparison) -> str | None:
         difference = functions.difference if self.problem.function else compare.difference
-        return difference(answer, output, self.problem.comparison)
+        return difference(answer, output, comparison)
 
     @cached_property
     def _validators(self) -> list[Tool]:

@@ -39,8 +39,10 @@ class Ruling:
     message: str = ""
     """Why it is not AC: the first differing token, the checker's words, or the run's `detail`."""
     certain: bool = True
-    """False for a WA that only differs from the answer, where many answers are right and no checker decides."""
+    """False where no checker decides: for a WA outside the output's determined parts, and an AC with no answer."""
     score: float | None = None
     """The share of the test's points, from 0 to 1, when a checker gives one."""
     points: float | None = None
     """The test's points on the problem's own scale, when a checker gives those instead."""
+    doubt: str = ""
+    """Why an uncertain WA may be a right output, as a clause for the user. Empty if the part is known to be free."""

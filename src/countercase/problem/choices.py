@@ -1,13 +1,9 @@
-"""Whether a statement lets the program choose between right answers.
-
-To miss a freedom that the statement gives is to call a right program wrong, so doubt is settled for the freedom.
-"""
+"""What a statement says outright about choosing between right answers: that it is free, or how a tie is broken."""
 
 import re
 from collections.abc import Sequence
 
-from countercase.problem.model import Statement
-from countercase.problem.wording import PRINT, either, says, sentences
+from countercase.problem.wording import PRINT, either, says
 
 _ANSWERS = r"(?:answer|solution|output)s?"
 _ALLOWED = r"(?:accept(?:ed|able)|(?:considered|judged|regarded)(?: as| to be)? correct|fine|ok|okay)"
@@ -24,15 +20,17 @@ _NO_CHOICE = either(
 _FREE_CHOICE = either(
     rf"{PRINT}(?: out| just)? (?:{_ANY}|{_ONE_OF}|an example)\b",
     rf"\bany\b[^,]{{0,80}}\b(?:(?:be|is|are) (?:also )?{_ALLOWED}|(?:can|may) be (?:printed|output|returned))\b",
-    rf"\b(?:find|construct|restore) (?:any(?! (?:two|more|other)\b)|{_ONE_OF})\b",
     r"\b(?:give|provide|produce|show|present) (?:any such|one such|any of them|an example of such)\b",
     r"\bone (?:specific|particular) (?:way|example|solution)|special (?:judge|validator|checker)",
     r"(?:どれ|いずれ|どの.{1,20}|どちら)を(?:出力|答え)[しっ]?ても|выведите люб|[输輸]出任[意一何]",
 )
 _FREE_CHOICE_OF_OUTPUT = either(
     rf"\b(?:write|display|choose|pick|select|give) (?:any|whichever|{_ONE_OF})\b|{PRINT} one of them",
+    rf"{PRINT}[^.]{{0,60}}(?:\band|\bthen|followed by|[—:]) any\b|\bcontains? any\b",
     rf"\bany\b.{{0,40}} will (?:do|suffice|work)\b|\b(?:whichever|either)(?: \w+){{0,3}} (?:is|be) {_ALLOWED}\b",
-    r"\b(?:chosen|choose|broken|break ties) arbitrarily",
+    rf"\b(?:all|each|every|both)\b[^,]{{0,40}}\b(?:be|is|are) (?:\w+ )?{_ALLOWED}\b(?! (?:as|if|when))",
+    r"\b(?:chosen|choose|broken|break ties) arbitrarily|\bup to you\b|\b(?:of your choice|you (?:like|prefer))\b",
+    r"\b(?:does ?n[o']t|not) matter which\b",
     r"(?:n[o']t (?:have|need|required|necessary) to|need not|no need to) (?:be )?(?:minim|maxim|optim)",
 )
 _FREE_ORDER = either(
@@ -40,84 +38,93 @@ _FREE_ORDER = either(
     r"\border\b.{0,80}\b(?:does ?n[o']t matter|(?:is|be) (?:not important|unimportant|irrelevant|arbitrary))",
     r"任意の順|順[番序]は問|в любом порядке",
 )
-_ONE_VALUE = rf"{PRINT} (?:the (?:m(?:in|ax)imum|number)|\W?yes\W? if)\b(?!.*(?:followed|then|next|and the))"
 _SEVERAL = either(
     rf"\b(?:multiple|several|many|more than one|two or more)(?: possible| correct| valid| optimal| such)* {_ANSWERS}\b",
     rf"\b{_ANSWERS} (?:is|are|may) not (?:be )?unique",
 )
+_TIE = either(
+    r"\b(?:if|when|should|there)\b.{0,40}\b(?:multiple|several|many|more than one|two or more)\b",
+    r"\bties?\b|\btied\b|\bamong (?:them|those|these|all such)|not unique",
+)
+# "The shortest" and "the cheapest" narrow a choice, and do not settle it.
 _TIE_BREAK = either(
-    r"est\b|m(?:in|ax)im|lexicograph|alphabetic|dictionary|\b(?:first|last|least|most|all|smaller|larger)\b",
-    r"modulo|number of|how many|ambiguous|[\"“]|-1",
+    r"\b(?:print|output|return|report|choose|pick|select|find|take|prefer|favou?r|broken|break)\b.{0,70}?\b"
+    r"(?:(?:small|larg|great|bigg|low|high|earli|lat)e(?:st|r)|m(?:in|ax)im|lexicograph|alphabetic|(?:a|de)scending"
+    r"|(?:left|right|top)most|least|first|last)(?!\w* (?:\w+ )?(?:line|length|size|cost|sum|number of))",
+    rf"{PRINT} (?:all\b|the number of|(?:the \w+ )?[\"“]|-1|ambiguous)",
 )
-_ANOTHER_ANSWER = either(
-    r"\balso (?:be )?(?:an? )?(?:accept(?:ed|able)|(?:considered |judged )?(?:as )?correct\b)",
-    rf"\b(?:also an?|(?:an)?other|one of the) (?:possible|correct|valid|acceptable) {_ANSWERS}",
+_SETTLE = r"(?:determin|defin|restor|recover)\w+"
+_ONLY_ONE = either(
+    r"lexicographically (?:\(\w+\) )?(?:\w+est|m(?:in|ax)im|first|least|last)",
+    r"(?:est|m(?:in|ax)im\w+|first) (?:\w+ ){0,3}(?:lexicograph|in dictionary order)",
+    rf"(?<!not )(?<!not be )(?:uniquely {_SETTLE}|{_SETTLE} uniquely)",
+    rf"(?:only|exactly) one (?:such|answer|solution)|\bunique (?:{_ANSWERS}|such)",
+    rf"\b(?:{_ANSWERS}|it|such \w+\b.{{0,99}}|this \w+) (?:always )?(?:exists and )?(?:is|are) (?:always )?unique\b",
 )
-_UNIQUE = either(
-    r"lexicograph|dictionary order|(?<!not )uniquely|(?:only|exactly) one (?:such|answer|solution)",
-    rf"\bunique {_ANSWERS}|\b(?:{_ANSWERS}|it|such \w+(?: \w+)?) (?:is|are) (?:always )?unique",
+_IN_SORTED_ORDER = r"\b(?:(?:in|de)creasing|(?:a|de)scending|sorted|alphabetical|lexicographic(?:al)?) order|\bsorted\b"
+_OTHER_ANSWERS = either(
+    r"\balso (?:be )?(?:an? )?(?:accept(?:ed|able)|(?:considered |judged )?(?:as )?(?:correct|valid)\b)",
+    rf"\b(?:also an?|(?:an)?other|one(?: of the)?) (?:possible|correct|valid|acceptable|optimal) {_ANSWERS}",
+    rf"\b(?:find|construct|restore) (?:any(?! (?:two|more|other)\b)|{_ONE_OF})\b",
+    r"(?:^|, (?:and )?|\b(?:task is|asked|have|need|are) to )construct (?:an?|one|such)\b",
 )
-_STEPS = r"(?:operation|move|step|swap|action|press|flip|command|instruction)"
-_AT_MOST = r"\s*(?:\\leq?+|≤|<=|≦)\s*"
-# An output that is described by conditions on it, where a unique one would be described by its value.
-_CONDITIONS = either(
-    rf"(?:number|sequence|list) of (?:\w+ ){{0,3}}{_STEPS}e?s\b.{{0,300}}"
-    r"\b(?:next|following|then|second line|subsequent|themselves|and \w+ (?:integers|lines))\b",
-    rf"\blines? (?:should|must) (?:contain|describe)\b[^.]{{0,100}} in (?:each|the \w+-th) {_STEPS}",
-    rf"(?<!-th )(?<!-th \()\b\d{_AT_MOST}(?![ij]\b)[a-z][\w, ]{{0,12}}{_AT_MOST}\d+(?![a-z\d])",
-    r"\b(?:should|must) (?:fulfil|satisfy|be such|match the given)",
-    rf"{PRINT} an? (?:solution|way|valid|possible|sequence of {_STEPS})",
+_CONDITIONS_ON_OUTPUT = either(
+    r"\b(?:should|must) (?:fulfil|satisfy|hold|be such|be met|match the given|be (?:pairwise )?(?:distinct|different))",
+    r"(?:considered|judged|regarded)(?: as)? correct (?:only )?(?:if|when)|accepted (?:if|when|as long)",
+    rf"{PRINT} an? (?:solution|way|valid|possible|suitable)",
     rf"{PRINT} an? (?:permutation|sequence|string|array|grid|matrix|graph|tree|set)\b[^.]{{0,50}}(?:such that|satisf)",
 )
-_JUDGED_BY_A_CONDITION = (
-    r"(?:considered|judged|regarded)(?: as)? correct (?:only )?(?:if|when)|accepted (?:if|when|as long)"
+_ABOUT_SPELLING = either(
+    r"\berror|(?:absolute|relative) or|(?:jury|judge)\S* answer|\b\d\.\d|10\^-|\|a ?- ?b\|",
+    r"upper\W?(?:case )?(?:or|and) lower|lower\W?(?:case )?(?:or|and) upper|\byes\W+yes|\bany case",
 )
-_JUDGED_BY_DISTANCE = r"error|relative|absolute|jury|judge's|differ|within"
-_CONSTRUCT = r"(?:^|, (?:and )?|\b(?:task is|asked|have|need|are) to )construct (?:an?|one|such)\b"
-_LINES_AFTER_YES = r"\b(?:(?:next|second|following|subsequent) (?:\w+ )?lines?|then (?:print|output)|followed by)\b"
-_YES_AND_WITNESS = rb"(?i)(?:yes|possible)\s+(?!yes\b|no\b|possible|impossible|-?\d+\s*$)\S"
 
 
-def has_many_answers(statement: Statement, answers: Sequence[bytes], *, lenient: bool) -> bool:
-    """Where the comparison is `lenient`, "this is also accepted" may be only about digits or letter case."""
-    output, story, notes = (
-        [re.sub(_NO_CHOICE, "", sentence) for sentence in sentences(statement, *sections)]
-        for sections in (["output"], ["story", "input", "constraints"], ["notes"])
-    )
-    spelling = r"error|\d\.\d|10\^-|yes" if lenient else None
-    return (
-        says(output + story + notes, _FREE_CHOICE, unless=spelling)
-        or says(output, _FREE_CHOICE_OF_OUTPUT)
-        or _order_is_free(output, story + notes, answers)
-        or _ties_stay_open(output)
-        or (not lenient and says(output + notes, _ANOTHER_ANSWER))
-        or _asks_for_a_witness(output, story, answers)
-    )
-
-
-def _has_lists(answers: Sequence[bytes]) -> bool:
-    return not answers or any(re.search(rb"[\s,]", answer.strip()) for answer in answers)
-
-
-def _order_is_free(output: list[str], elsewhere: list[str], answers: Sequence[bytes]) -> bool:
-    about_output = output + [sentence for sentence in elsewhere if re.search(PRINT, sentence)]
-    return _has_lists(answers) and says(about_output, _FREE_ORDER, unless=_ONE_VALUE)
-
-
-def _ties_stay_open(output: list[str]) -> bool:
-    """There may be several answers, and neither that sentence nor the next says which to print."""
-    return any(
+def grants_a_choice(output: Sequence[str], elsewhere: Sequence[str]) -> bool:
+    """As "print any" does, or "there may be several answers" with no word on which to print."""
+    output, elsewhere = _about_content(output), _about_content(elsewhere)
+    ties_stay_open = any(
         re.search(_SEVERAL, sentence) and not says(output[index : index + 2], _TIE_BREAK)
         for index, sentence in enumerate(output)
     )
+    return ties_stay_open or says(output + elsewhere, _FREE_CHOICE) or says(output, _FREE_CHOICE_OF_OUTPUT)
 
 
-def _asks_for_a_witness(output: list[str], story: list[str], answers: Sequence[bytes]) -> bool:
-    """A constructive task that takes "print any" for granted."""
-    if says(story + output, _UNIQUE):
-        return False
-    shows_one = any(re.match(_YES_AND_WITNESS, answer) for answer in answers)
-    after_yes = shows_one and says(output, _LINES_AFTER_YES, unless=r"m(?:in|ax)im|est\b")
-    described = _has_lists(answers) and says([" ".join(output)], _CONDITIONS)
-    judged = says(output, _JUDGED_BY_A_CONDITION) and not says(output, _JUDGED_BY_DISTANCE)
-    return after_yes or described or judged or says(story + output, _CONSTRUCT)
+def frees_the_order(output: Sequence[str], elsewhere: Sequence[str]) -> bool:
+    """The order of what is printed, and not that of the story's moves."""
+    about_output = [*output, *(sentence for sentence in elsewhere if re.search(PRINT, sentence))]
+    one_value = rf"{PRINT} (?:the (?:m(?:in|ax)imum|number)|\W?yes\W? if)\b(?!.*(?:followed|then|next|and the))"
+    return says(about_output, _FREE_ORDER, unless=one_value)
+
+
+def hints_at_other_answers(said: Sequence[str]) -> bool:
+    """As "another possible answer" does. That may also be about the way to a determined value."""
+    return says(_about_content(said), _OTHER_ANSWERS)
+
+
+def sets_conditions(output: Sequence[str]) -> bool:
+    """Whether the output is said to be right when it meets conditions, where a unique one would be given its value."""
+    return says(_about_content(output), _CONDITIONS_ON_OUTPUT)
+
+
+def breaks_ties(said: Sequence[str]) -> bool:
+    """Whether the statement says which of several answers to print."""
+    return any(
+        re.search(_TIE_BREAK, " ".join([sentence[tie.start() :], *said[index + 1 : index + 2]]))
+        for index, sentence in enumerate(said)
+        if (tie := re.search(_TIE, sentence))
+    )
+
+
+def calls_it_unique(said: Sequence[str]) -> bool:
+    return says(said, _ONLY_ONE)
+
+
+def fixes_the_order(output: Sequence[str]) -> bool:
+    return says(output, _IN_SORTED_ORDER)
+
+
+def _about_content(said: Sequence[str]) -> list[str]:
+    """Without what is only about digits, letter case and spaces."""
+    kept = [sentence for sentence in said if re.search(_TIE, sentence) or not re.search(_ABOUT_SPELLING, sentence)]
+    return [re.sub(_NO_CHOICE, "", sentence) for sentence in kept]

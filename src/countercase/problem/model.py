@@ -119,7 +119,20 @@ class Comparison:
     any_case: bool = False
     exact_spaces: bool = False
     many_answers: bool = False
-    """Several outputs may be right, so a difference from the answer shows nothing."""
+    """Some part of the output is known to be free, so a difference after the determined opening shows nothing."""
+    unplaced: str = field(default="", repr=False)
+    """Why some part of the output is known neither to be determined nor to be free, as a clause for the user."""
+    determined_opening: int = field(default=0, repr=False)
+    """How many tokens at the start of an output are determined although the rest is not."""
+    exact_integers: bool = field(default=False, repr=False)
+    """The tolerance is for the reals alone: two tokens that are both written as integers must be equal."""
+    doubtful_error: float | None = field(default=None, repr=False)
+    """With no tolerance, two reals this close may still both be right, as a tie can be rounded either way."""
+
+    @property
+    def determined(self) -> bool:
+        """Whether the statement determines every part of the output."""
+        return not (self.many_answers or self.unplaced)
 
 
 @dataclass(frozen=True)

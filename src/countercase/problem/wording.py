@@ -15,9 +15,14 @@ _LONGEST_SENTENCE = 1000
 
 def sentences(statement: Statement, *sections: str) -> list[str]:
     """In lower case, without the braces and dollars of formulas."""
+    return [sentence.lower() for sentence in written_sentences(statement, *sections)]
+
+
+def written_sentences(statement: Statement, *sections: str) -> list[str]:
+    """As `sentences`, with their capitals, to be quoted."""
     text = "\n".join(statement.sections.get(section, "") for section in sections)
     found = _SENTENCE_END.split(_LAYOUT.sub("", text).translate(_SIGNS))
-    return [sentence[:_LONGEST_SENTENCE].lower() for sentence in found if sentence]
+    return [sentence[:_LONGEST_SENTENCE] for sentence in found if sentence]
 
 
 def either(*patterns: str) -> str:

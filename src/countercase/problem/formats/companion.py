@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
+from countercase.problem.comparison import stated_comparison
 from countercase.problem.files import as_judged, is_saved, read_text
 from countercase.problem.formats.folder import SETTINGS_FILE, TEST_FOLDER, statement_in
 from countercase.problem.formats.settings import Amount, SettingsFile, read_json
@@ -61,7 +62,10 @@ class _Overrides(_Facts):
 def with_settings(problem: Problem, path: Path) -> Problem:
     settings = read_json(_Overrides, path)
     flags = settings.model_dump(include={"any_case", "many_answers", "exact_spaces"}, exclude_none=True)
+    if settings.many_answers is not None:
+        flags |= {"unplaced": "", "determined_opening": 0}
     if settings.tolerance is not None:
+        flags |= {"doubtful_error": None, "exact_integers": False}
         flags |= dict.fromkeys(("absolute_tolerance", "relative_tolerance"), settings.tolerance or None)
     comparison = replace(problem.comparison, **flags)
     return replace(
@@ -85,6 +89,8 @@ def read_cph(path: Path) -> Problem:
     # The files of several problems may share a folder, and its statement is then no guide.
     alone = len(list(path.parent.glob("*.prob"))) <= 1
     problem = problem_from_file(statement_in(folder) if alone else None, task.name or path.stem, tests)
+    if not problem.statement.text:
+        problem = replace(problem, comparison=stated_comparison(problem.statement, problem.samples))
     return replace(_with_facts(problem, task), folder=folder if alone else None, format="cph", manifest=path)
 
 
