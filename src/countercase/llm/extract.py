@@ -6,7 +6,7 @@ import re
 import textwrap
 import warnings
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from countercase.llm.model import Reply
 from countercase.problem.model import Program
@@ -28,6 +28,14 @@ _READS = re.compile(r"\b(?:input\s*\(|stdin|open\s*\(\s*0|os\.read|fileinput|cin
 _WRITES = re.compile(r"\b(?:print|stdout|os\.write|cout|puts|putchar|fwrite|System\.out|console\.log)")
 _FAKES_INPUT = re.compile(r"stdin\s*=[^=]|cin\.rdbuf\s*\(\s*\w|\bsubprocess\b|\bunittest\b|\bpatch\s*\(")
 _MAIN = re.compile(r"\bmain\s*\(")
+_BRACED_BODY = re.compile(r"\)\s*(?:const\s*)?\{|^#\s*include\s*[<\"]", re.MULTILINE)
+_AS_AN_AID = re.compile(
+    r"brute|naive|stress|generat|\b(?:test|check|verif|validat|compar|illustrat|demo)|equivalent|for reference",
+    re.IGNORECASE,
+)
+_AS_THE_SOLUTION = re.compile(
+    r"\b(?:final|instead|rewrit|corrected|fixed|switch|submit|wrong|too slow|fails|bug)", re.IGNORECASE
+)
 
 
 def split_reasoning(content: str) -> tuple[str, str]:
@@ -36,32 +44,45 @@ def split_reasoning(content: str) -> tuple[str, str]:
     return (found[1].strip(), content[found.end() :].strip()) if found else ("", content)
 
 
+class _Block(NamedTuple):
+    """A program in a reply. The greater of two is the likelier solution."""
+
+    likeness: tuple[bool, ...]
+    labelled: bool
+    position: int
+    code: str
+    suffix: str
+    introduction: str
+
+    @property
+    def program(self) -> Program:
+        # JSON can carry half of a surrogate pair, which no file can hold.
+        return Program(self.code.strip("\n").encode(errors="replace").decode() + "\n", self.suffix)
+
+
 def extract_program(text: str, suffix: str = ".py", *, defines: str | None = None) -> Program | None:
     """The solution among drafts, fragments and demos: the last of the blocks that look most like a whole one.
 
     `defines` names the function or class that is asked for, where it is not a program that reads its input.
     """
-    answer = split_reasoning(text.replace("\r\n", "\n"))[1]
-    labels = _LABELS.get(suffix, {suffix[1:]})
-    blocks = [
-        (label in labels, textwrap.dedent(code))
-        for label, code in fenced_blocks(answer)
-        if code.strip() and (label in labels or not label)
-    ]
-    if "```" not in answer and not blocks:
-        blocks = [(False, answer)]
-    ranked = [
-        (likeness, labelled, position, code)
-        for position, (labelled, code) in enumerate(blocks)
-        if any(likeness := _likeness(code, suffix, defines)) or labelled
-    ]
-    if not ranked:
-        return None
-    source = max(ranked)[-1]
-    if source is answer and not _is_whole(source, suffix):
-        return None
-    # JSON can carry half of a surrogate pair, which no file can hold.
-    return Program(source.strip("\n").encode(errors="replace").decode() + "\n", suffix)
+    block = _best_block(text, suffix, defines)
+    return block.program if block else None
+
+
+def python_or_cpp(text: str, *, defines: str | None = None) -> list[Program]:
+    """The solution of a reply that was free to choose. Both, if a whole Python one follows C++ and nothing says why."""
+    python, cpp = (_best_block(text, suffix, defines) for suffix in (".py", ".cpp"))
+    if not (python and cpp):
+        return [block.program for block in (python, cpp) if block]
+    if python.likeness != cpp.likeness:
+        return [max(python, cpp).program]
+    first, last = sorted((python, cpp), key=lambda block: block.position)
+    if _AS_AN_AID.search(last.introduction) and not _AS_THE_SOLUTION.search(last.introduction):
+        return [first.program]
+    # People try out C++ with Python, and hardly ever the reverse.
+    if last is cpp or _AS_THE_SOLUTION.search(last.introduction):
+        return [last.program]
+    return [cpp.program, python.program]
 
 
 def program_in(reply: Reply, suffix: str = ".py", *, defines: str | None = None) -> Program | None:
@@ -90,6 +111,29 @@ def fenced_blocks(text: str) -> list[tuple[str, str]]:
     return [
         (found["label"].lower(), found["code"].rstrip(" \t")) for found in _FENCED.finditer(text) if found["closed"]
     ]
+
+
+def _best_block(text: str, suffix: str, defines: str | None) -> _Block | None:
+    answer = split_reasoning(text.replace("\r\n", "\n"))[1]
+    labels = _LABELS.get(suffix, {suffix[1:]})
+    found, end = [], 0
+    for fence in _FENCED.finditer(answer):
+        label, code = fence["label"].lower(), textwrap.dedent(fence["code"].rstrip(" \t"))
+        if fence["closed"] and code.strip() and (label in labels if label else _may_be_in(code, suffix)):
+            introduction = answer[end : fence.start("fence")].strip().rpartition("\n\n")[2]
+            found.append(
+                _Block(_likeness(code, suffix, defines), bool(label), fence.start(), code, suffix, introduction)
+            )
+        end = fence.end()
+    if "```" not in answer and not found and _is_whole(answer, suffix) and _may_be_in(answer, suffix):
+        found = [_Block(_likeness(answer, suffix, defines), False, 0, answer, suffix, "")]
+    return max((block for block in found if any(block.likeness) or block.labelled), default=None)
+
+
+def _may_be_in(code: str, suffix: str) -> bool:
+    """For code with no label: Python and the languages with braces share too many words to be told apart by those."""
+    has_braces = bool(_BRACED_BODY.search(code)) and not _is_whole(code, ".py")
+    return not has_braces if suffix == ".py" else has_braces or not _is_whole(code, ".py")
 
 
 def _likeness(code: str, suffix: str, defines: str | None) -> tuple[bool, ...]:

@@ -9,7 +9,14 @@ from typing import Any
 
 from pydantic import AliasChoices, BaseModel, Field, Json
 
-from countercase.experiments.data.parts import Pair, short_id, shuffled_candidates, split_tests, with_stated_limits
+from countercase.experiments.data.parts import (
+    Pair,
+    short_id,
+    shuffled_candidates,
+    split_tests,
+    with_stated_limits,
+    with_unix_lines,
+)
 from countercase.experiments.data.row import Row
 from countercase.problem.load import problem_from_statement
 from countercase.problem.model import Program
@@ -81,6 +88,12 @@ def with_starter(statement: str, starter: str) -> str:
 
 def apps_tests(input_output: str, starter: str = "") -> tuple[list[Pair], str | None]:
     """The tests in an `input_output` string, and the function that they call, if any. Raises `ValueError`."""
+    readings, function = apps_readings(input_output, starter)
+    return readings[0], function
+
+
+def apps_readings(input_output: str, starter: str = "") -> tuple[list[list[Pair]], str | None]:
+    """As `apps_tests`, with each way to read the tests, the likeliest first: `[3]` may be a list or a wrapped 3."""
     document = json.loads(input_output, parse_int=_Number, parse_float=_Number)
     if not isinstance(document, dict):
         raise ValueError("input_output is not a JSON object")
@@ -88,13 +101,37 @@ def apps_tests(input_output: str, starter: str = "") -> tuple[list[Pair], str | 
     if not (isinstance(inputs, list) and isinstance(outputs, list) and len(inputs) == len(outputs)):
         raise ValueError("input_output's inputs and outputs are not lists of one length")
     if not function:
-        return [(_stream(one), _stream(answer)) for one, answer in zip(inputs, outputs, strict=True)], None
+        return [[(_stream(one), _stream(answer)) for one, answer in zip(inputs, outputs, strict=True)]], None
     if not all(isinstance(arguments, list) for arguments in inputs):
         raise ValueError(f"an input of {function} is not a list of arguments")
-    returns_list = re.search(r"->\s*list", starter, re.IGNORECASE)
-    if not returns_list and all(isinstance(answer, list) and len(answer) == 1 for answer in outputs):
-        outputs = [answer for (answer,) in outputs]
-    return [(_json_lines(one), _json_lines([answer])) for one, answer in zip(inputs, outputs, strict=True)], function
+    return [
+        [(_json_lines(one), _json_lines([answer])) for one, answer in zip(inputs, answers, strict=True)]
+        for answers in _expected_values(outputs, starter)
+    ], function
+
+
+def _expected_values(outputs: list[Any], starter: str) -> list[list[Any]]:
+    """A function's results nest equally deep, so a list of one that nests deeper than the rest is a wrapper."""
+    hints = re.findall(r"->\s*([\w\[\], .]+)", starter)
+    hint = hints[-1].lower() if hints else ""
+    if declared := re.fullmatch(r"((?:list\[)*)(?:int|float|str|bool)\]*\s*", hint):
+        return [_unwrapped(outputs, declared[1].count("["))]
+    never_wrapped = [_depth(value) for value in outputs if not (isinstance(value, list) and len(value) == 1)]
+    depths = sorted({_depth(value) for value in outputs})
+    # Where every value is a list of one and they nest alike, they are all wrapped or none is.
+    depth = max(never_wrapped) if never_wrapped else depths[0] - (len(depths) == 1) if depths else 0
+    levelled = _unwrapped(outputs, max(depth, hint.startswith("list")))
+    others = [outputs] if never_wrapped else [_unwrapped(outputs, int(hint.startswith("list"))), outputs]
+    readings = [levelled, *others]
+    return [reading for index, reading in enumerate(readings) if reading not in readings[:index]]
+
+
+def _unwrapped(outputs: list[Any], depth: int) -> list[Any]:
+    return [value[0] if _depth(value) > depth and len(value) == 1 else value for value in outputs]
+
+
+def _depth(value: object) -> int:
+    return 1 + max(map(_depth, value), default=0) if isinstance(value, list) else 0
 
 
 def _stream(value: object) -> bytes:
@@ -102,7 +139,7 @@ def _stream(value: object) -> bytes:
     lines = value if isinstance(value, list) else [value]
     if not all(isinstance(line, str) for line in lines):
         raise ValueError("a test is neither text nor a list of lines, and no fn_name is given")
-    return "".join(str(line).removesuffix("\n") + "\n" for line in lines).encode()
+    return with_unix_lines("".join(str(line).removesuffix("\n") + "\n" for line in lines))
 
 
 def _json_lines(values: list[object]) -> bytes:

@@ -23,7 +23,12 @@ class TextTest(BaseModel):
 
     @property
     def pair(self) -> Pair:
-        return self.input.encode(), self.output.encode()
+        return with_unix_lines(self.input), with_unix_lines(self.output)
+
+
+def with_unix_lines(text: str) -> bytes:
+    """Scraped tests often keep a CR that the judge's programs never saw."""
+    return text.replace("\r\n", "\n").encode()
 
 
 def short_id(text: str) -> str:
