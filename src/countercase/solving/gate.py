@@ -16,6 +16,8 @@ from countercase.serial import as_text
 
 _LIMITS = Limits(time=120.0, memory=4096, output=16)
 _MOST_LINKS = 40
+# Tools count the cores and the memory before they share out their work.
+_MACHINE = (Path("/proc/cpuinfo"), Path("/proc/meminfo"))
 _CANNOT_START = (126, 127)
 
 
@@ -35,7 +37,7 @@ class Gate:
             raise UserError(f"--gate-reads names {missing[0]}, which does not exist")
         self.command = command
         self._tool = Path(found).absolute()
-        self._readable = [*_installation(self._tool), *paths]
+        self._readable = [*_installation(self._tool), *_MACHINE, *paths]
         self._runner = runner
 
     def complaint(self, program: Program) -> str:
