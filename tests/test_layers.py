@@ -2,6 +2,7 @@
 
 import ast
 import sys
+from collections import Counter
 from pathlib import Path
 
 import countercase
@@ -16,8 +17,8 @@ LAYERS = (
         "judging",
         "problem",
         "sandbox",
-        "store",
         "cache",
+        "store",
         "extras",
         "serial",
         "progress",
@@ -53,3 +54,9 @@ def test_the_engine_needs_only_the_standard_library():
 
 def test_every_exported_name_exists():
     assert all(callable(getattr(countercase, name)) for name in dir(countercase))
+
+
+def test_no_two_classes_share_a_name():
+    trees = (ast.parse(path.read_text()) for path in ROOT.rglob("*.py"))
+    names = Counter(node.name for tree in trees for node in tree.body if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []

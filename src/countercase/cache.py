@@ -1,13 +1,17 @@
 """Where results that can be made again are kept, and how their size is bounded."""
 
 import fcntl
+import logging
 import os
 import shutil
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
+from countercase import store
 from countercase.errors import UserError
 
 _DEFAULT_MEGABYTES = 2048
@@ -22,13 +26,27 @@ def cache_folder(name: str) -> Path:
 
         root = user_cache_dir("countercase")
     folder = Path(root, name).expanduser().resolve()
-    try:
+    with suppress(OSError):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise UserError(f"cannot make the cache {folder}: {error.strerror}; set COUNTERCASE_CACHE") from error
-    if not os.access(folder, os.W_OK):
-        raise UserError(f"cannot write to the cache {folder}; set COUNTERCASE_CACHE")
+        if os.access(folder, os.W_OK):
+            return folder
+    folder = Path(_stand_in(root).name, name).resolve()
+    folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+@cache
+def _stand_in(root: str) -> tempfile.TemporaryDirectory[str]:
+    """It lasts as long as this process."""
+    warning = "countercase: cannot write to the cache %s, so nothing is kept for later runs; set COUNTERCASE_CACHE"
+    logging.getLogger(__name__).warning(warning, root)
+    return tempfile.TemporaryDirectory(prefix="countercase-cache-", ignore_cleanup_errors=True)
+
+
+def keep(path: Path, record: object) -> None:
+    """Store what can be had again. A full disk must not cost the caller what it has in hand."""
+    with suppress(UserError):
+        store.save(path, record)
 
 
 def _size_bound() -> int:

@@ -45,7 +45,7 @@ def test_save_adds_a_test_and_overwrites_none(cli, folder):
     assert [(folder / f"test/hack-002.{end}").read_text() for end in ("in", "out")] == [SMALLEST, "2\n"]
 
 
-def test_an_unreadable_statement_gives_a_starting_spec_and_a_suspect_at_best(cli, tmp_path):
+def test_an_unreadable_statement_gives_a_suspect_at_best_and_leaves_no_file(cli, tmp_path):
     (tmp_path / "test").mkdir()
     (tmp_path / "statement.md").write_text("Addiere die Zahlen.")
     (tmp_path / "test/1.in").write_text("3\n4 5 6\n")
@@ -54,7 +54,7 @@ def test_an_unreadable_statement_gives_a_starting_spec_and_a_suspect_at_best(cli
     done = cli("hack", ".", "crash.py", cwd=tmp_path)
     assert done.returncode == 3
     assert "could not be read" in done.stdout
-    assert not Spec((tmp_path / "spec.py").read_text(), None).complete
+    assert not (tmp_path / "spec.py").exists()
 
 
 @pytest.mark.parametrize(
@@ -100,6 +100,7 @@ def test_hack_without_a_candidate_says_what_the_official_tests_miss(cli, tmp_pat
         "data/secret/1.in": "20\n",
         "data/secret/1.ans": "20\n",
         "submissions/accepted/a_right.py": "print(input())",
+        "submissions/accepted/b_right.py": "print(int(input()))",
         "submissions/accepted/lucky.py": "n = int(input()); print(n + (n == 13))",
         "submissions/wrong_answer/capped.py": "print(min(int(input()), 9))",
     }
@@ -112,7 +113,12 @@ def test_hack_without_a_candidate_says_what_the_official_tests_miss(cli, tmp_pat
         for one in json.loads(done.stdout)["submissions"]
     }
     assert done.returncode == 1
-    assert found == {"a_right": (False, None), "lucky": (True, "13\n"), "capped": (False, "10\n")}
+    assert found == {
+        "a_right": (False, None),
+        "b_right": (False, None),
+        "lucky": (True, "13\n"),
+        "capped": (False, "10\n"),
+    }
 
 
 @pytest.mark.parametrize(

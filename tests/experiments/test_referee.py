@@ -26,7 +26,7 @@ def referee(runner, jury=(datasets.RIGHT,), **changes):
         (CRASHES, NEGATIVE, {"many_answers": True}, Hack.HACKED),
         (WRONG, NEGATIVE, {"jury": [CRASHES]}, Hack.UNDECIDED),
         (WRONG, NEGATIVE, {"jury": [datasets.RIGHT, WRONG + "#"]}, Hack.UNDECIDED),
-        (WRONG, NEGATIVE, {"jury": [WRONG + "#", datasets.RIGHT, datasets.ALSO_RIGHT]}, Hack.HACKED),
+        (WRONG, NEGATIVE, {"jury": [WRONG + "#", datasets.RIGHT, datasets.ALSO_RIGHT]}, Hack.UNDECIDED),
         (WRONG, NEGATIVE, {"jury": [WRONG, datasets.RIGHT]}, Hack.HACKED),
     ],
 )

@@ -1,17 +1,16 @@
 """Giving a problem the tools that it lacks, written by a model once and kept."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from countercase import store
 from countercase.agents.written_brute_forces import as_brute_forces, write_brute_forces
 from countercase.agents.written_checkers import accepts_other_answers, with_checkers, write_checkers
 from countercase.agents.written_specs import WrittenSpec, read_spec_of, write_specs
 from countercase.attack.arena import Arena
-from countercase.cache import cache_folder, locked
+from countercase.cache import cache_folder, keep, locked
 from countercase.inputs.spec import Spec
-from countercase.judging.judge import Judge
 from countercase.llm.model import Model
-from countercase.problem.model import Problem, Program, read_data
+from countercase.problem.model import Problem, read_data
 from countercase.progress import Progress, silent
 
 FORMAT = 1
@@ -23,7 +22,7 @@ def equip(arena: Arena, model: Model, *, seed: int = 0, progress: Progress = sil
     if not _can_check_tools(problem):
         return arena
     if spec := write_spec(arena, model, seed=seed, progress=progress):
-        arena = _remade(arena, spec=spec)
+        arena = arena.changed(spec=spec)
     lacks_checker = problem.comparison.many_answers and problem.checker is None
     if arena.has_oracle and not lacks_checker:
         return arena
@@ -41,7 +40,7 @@ def equip(arena: Arena, model: Model, *, seed: int = 0, progress: Progress = sil
         return arena
     if lacks_checker and not accepts_other_answers(judge, arena, [*arena.references, *brute_forces], seed):
         return arena
-    return _remade(arena, judge=judge, brute_forces=brute_forces)
+    return arena.changed(judge=judge, references=list(dict.fromkeys([*arena.references, *brute_forces])))
 
 
 def write_spec(arena: Arena, model: Model, *, seed: int = 0, progress: Progress = silent) -> Spec | None:
@@ -61,19 +60,6 @@ def _can_check_tools(problem: Problem) -> bool:
     return answered and bool(problem.statement.text) and problem.interactor is None
 
 
-def _remade(
-    arena: Arena, *, judge: Judge | None = None, spec: Spec | None = None, brute_forces: Sequence[Program] = ()
-) -> Arena:
-    # A spec that is passed on counts as the user's, which one guessed from the samples must not.
-    return Arena(
-        judge or arena.judge,
-        spec=spec or read_spec_of(arena),
-        references=arena.references,
-        brute_forces=brute_forces or arena.brute_forces,
-        generator=arena.generator,
-    )
-
-
 def _kept(kind: object, problem: Problem, model: Model, seed: int, write: Callable[[], list[str]]) -> list[str]:
     """Written once, however many threads and processes ask. A failure is kept too: another seed tries again."""
     samples = [(read_data(test.input), read_data(test.answer or b"")) for test in problem.samples]
@@ -84,5 +70,5 @@ def _kept(kind: object, problem: Problem, model: Model, seed: int, write: Callab
         sources: list[str] | None = store.load(path)
         if sources is None:
             sources = write()
-            store.save(path, sources)
+            keep(path, sources)
     return sources

@@ -2,7 +2,6 @@
 
 from countercase.agents.calls import Check, Stress
 from countercase.agents.generators import BadGenerator, generated_input
-from countercase.agents.written_specs import read_spec_of
 from countercase.attack.arena import Arena
 from countercase.attack.findings import as_case
 from countercase.attack.search import attack
@@ -35,13 +34,12 @@ def check(arena: Arena, candidate: Program, call: Check) -> str:
 
 def stress(arena: Arena, candidate: Program, call: Stress, seconds: float, seed: int) -> str:
     try:
-        armed = Arena(
-            arena.judge,
-            spec=Spec(call.spec, arena.judge.runner) if call.spec else read_spec_of(arena),
-            references=[Program(call.brute_force, ".py", "your brute force")],
-            generator=Program(call.generator, ".py", "your generator") if call.generator else None,
+        armed = arena.changed(
+            spec=Spec(call.spec, arena.judge.runner, "model") if call.spec else None,
+            references=[Program(call.brute_force, ".py", "your brute force", origin="model")],
+            generator=Program(call.generator, ".py", "your generator", origin="model") if call.generator else None,
         )
-        outcome = attack(armed, candidate, budget=min(seconds, STRESS_SECONDS), seed=seed)
+        outcome = attack(armed, candidate, budget=min(seconds, STRESS_SECONDS), seed=seed, until_difference=True)
     except UserError as error:
         return f"The stress test did not run: {error}"
     return render("stressed", outcome=outcome)

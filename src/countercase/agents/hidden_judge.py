@@ -7,6 +7,7 @@ from countercase.agents.generators import BadGenerator, generated_input
 from countercase.agents.reward import Facts
 from countercase.agents.transcript import Claim
 from countercase.attack.arena import Arena
+from countercase.evidence.rules import Evidence
 from countercase.judging.judge import Judge
 from countercase.judging.scores import overall
 from countercase.llm.model import estimate_tokens
@@ -39,28 +40,17 @@ def judge_claim(
         input = generated_input(arena.judge.runner, claim.generator)
     except BadGenerator as error:
         return replace(facts, note=str(error))
-    facts = replace(facts, generator_ran=True)
-    [legality] = arena.legality([input])
-    if legality.strength != "proven":
-        return replace(facts, note=legality.reason)
-    return _with_failure(replace(facts, legal=True), arena, candidate, input)
+    found = arena.rules.rule(candidate, input, known_wrong=true_verdict is not Verdict.AC)
+    assert found.legal
+    facts = replace(facts, generator_ran=True, legal=found.legal.strength == "proven")
+    if found.status == "broken":
+        return replace(facts, failure=found.verdict)
+    return replace(facts, note=_why_no_break(found) if facts.legal else found.legal.reason)
 
 
-def _with_failure(facts: Facts, arena: Arena, candidate: Program, input: bytes) -> Facts:
-    judge = arena.lenient_judge
-    [answer] = arena.answers([input])
-    if answer is None and (arena.has_oracle or arena.problem.interactor):
-        return replace(facts, note="no reference passes this input")
-    ruling = judge.rule(input, answer, judge.run(candidate, input))
-    # A fresh process costs more than all the rest, so it is kept for what a warm one or a busy machine could get
-    # wrong, and for overturning the official tests.
-    overturns = facts.true_verdict is Verdict.AC and ruling.verdict is not Verdict.AC
-    if overturns or ruling.verdict in (Verdict.TLE, Verdict.MLE):
-        ruling = judge.rule(input, answer, judge.confirm(candidate, input))
-    if ruling.verdict is Verdict.CE:
-        return replace(facts, note="the candidate does not compile, which no input shows")
-    if not ruling.certain:
-        return replace(facts, note="nothing can decide whether the candidate's output is right")
-    if ruling.verdict is Verdict.AC:
-        return replace(facts, note="the candidate passes")
-    return replace(facts, failure=ruling.verdict)
+def _why_no_break(found: Evidence) -> str:
+    if found.verdict is Verdict.CE:
+        return "the candidate does not compile, which no input shows"
+    if found.wrong:
+        return found.wrong.reason
+    return "the candidate passes" if found.compared else "nothing can decide whether the candidate's output is right"

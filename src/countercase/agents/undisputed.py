@@ -28,7 +28,7 @@ def equip_undisputed(
             return equipped, True
         progress("trying the brute forces on each other")
         first, second, *_ = equipped.brute_forces
-        between = Arena(equipped.judge, spec=equipped.spec, references=[first])
-        if attack(between, second, budget=budget, seed=seed).verdict != Verdict.WA:
+        between = equipped.changed(references=[first])
+        if attack(between, second, budget=budget, seed=seed, until_difference=True).verdict != Verdict.WA:
             return equipped, True
     return equipped, False

@@ -29,7 +29,10 @@ def write_brute_forces(judge: Judge, model: Model, seed: int) -> list[str]:
 
 
 def as_brute_forces(sources: list[str]) -> list[Program]:
-    return [Program(source, ".py", f"written brute force {number}") for number, source in enumerate(sources, 1)]
+    return [
+        Program(source, ".py", f"written brute force {number}", origin="model")
+        for number, source in enumerate(sources, 1)
+    ]
 
 
 def _objection(judge: Judge, source: str) -> str | None:

@@ -62,7 +62,7 @@ def accepts_other_answers(judge: Judge, arena: Arena, solutions: Sequence[Progra
 def _panel(sources: Sequence[str]) -> Program:
     driver = files("countercase.agents").joinpath("checker_panel.py").read_text()
     beside = tuple((f"written_check_{number}.py", source.encode()) for number, source in enumerate(sources))
-    return Program(driver, ".py", "written by the model", beside)
+    return Program(driver, ".py", "written by the model", beside, origin="model")
 
 
 def _objection(judge: Judge, source: str) -> str | None:

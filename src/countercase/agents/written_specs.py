@@ -32,8 +32,13 @@ class WrittenSpec(Spec):
             doubts.append(UNCONFIRMED)
         # In the source, so that they stay with a copy that the user saves.
         assign = "+=" if re.search(r"^SKIPPED\b.*= *\[", first.source, re.MULTILINE) else "="
-        super().__init__(first.source + (f"\nSKIPPED {assign} {doubts!r}\n" if doubts else ""), runner)
+        super().__init__(first.source + (f"\nSKIPPED {assign} {doubts!r}\n" if doubts else ""), runner, "model")
         self._witnesses = [*others, read] if read else others
+
+    @property
+    def proves_legality(self) -> bool:
+        """Unless a second spec confirms the first, it is not complete."""
+        return self.complete
 
     def validate(self, inputs: Sequence[bytes], *, strict: bool = False) -> list[str | None]:
         opinions = [super().validate(inputs, strict=strict)]

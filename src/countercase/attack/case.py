@@ -2,10 +2,13 @@
 
 import math
 from collections.abc import Callable, Sequence
+from copy import replace
 from dataclasses import dataclass
 
 from countercase.evidence.legs import Leg
-from countercase.evidence.oracle import NO_ANSWER, Answer
+from countercase.evidence.oracle import NO_ANSWER
+from countercase.evidence.regularities import Regularities, Regularity, traits_of
+from countercase.evidence.rules import Evidence
 from countercase.inputs.bundle import fits_in_generator, literal_generator
 from countercase.inputs.engine.styles import Hints, Recipe
 from countercase.inputs.spec import Spec
@@ -38,25 +41,32 @@ def made_cases(spec: Spec, recipes: Sequence[Recipe], hints: Hints, deadline: fl
     return [Case(data, Making(spec, recipe, hints)) for recipe, data in made if data is not None]
 
 
+def keeping(cases: Sequence[Case], regularities: Regularities, kept: Sequence[Regularity]) -> list[Case]:
+    """Cases like these that have the regularities, as far as any are found."""
+
+    def remade(making: Making | None) -> Making | None:
+        return making and replace(making, hints=replace(making.hints, traits=traits_of(kept)))
+
+    inputs = regularities.imposed_on([case.data for case in cases], kept)
+    pairs = zip(cases, inputs, strict=True)
+    return [case if data == case.data else Case(data, remade(case.making)) for case, data in pairs if data]
+
+
 @dataclass(frozen=True, slots=True)
 class Observation:
     case: Case
-    run: Run
-    answer: Answer = NO_ANSWER
-    verdict: Verdict = Verdict.AC
-    wrong: Leg | None = None
-    """Set if the run is wrong, or looks it."""
-    kind: str = ""
-    """What shrinking must preserve, beside the verdict: the exception, the signal or the sort of lead."""
-    compared: bool = False
+    evidence: Evidence
+
+    @staticmethod
+    def of(
+        case: Case, run: Run, wrong: Leg | None = None, verdict: Verdict = Verdict.WA, kind: str = ""
+    ) -> Observation:
+        """For a sign of a fault that the rules of evidence do not look for."""
+        return Observation(case, Evidence(case.data, run, NO_ANSWER, verdict if wrong else Verdict.AC, wrong, kind))
 
     @property
-    def proven_wrong(self) -> bool:
-        return self.wrong is not None and self.wrong.strength == "proven"
-
-    def fails_like(self, other: Observation) -> bool:
-        alike = self.wrong is not None and (self.verdict, self.kind) == (other.verdict, other.kind)
-        return alike and self.proven_wrong >= other.proven_wrong
+    def wrong(self) -> Leg | None:
+        return self.evidence.wrong
 
 
 type Observer = Callable[[Sequence[Case], float | None], list[Observation]]

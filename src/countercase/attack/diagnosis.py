@@ -4,9 +4,10 @@ import math
 import re
 from copy import replace
 
-from countercase.attack.case import Observation, made_cases
-from countercase.attack.leads import quoted_line, sanitizer_complaint
+from countercase.attack.case import Case, Observation, made_cases
 from countercase.attack.trial import Trial
+from countercase.evidence.rules import Evidence
+from countercase.judging.sanitizers import quoted_line, sanitizer_complaint
 from countercase.problem.model import Verdict
 
 _FRAME = re.compile(r'File "(?:[^"]*/)?(?:main|solution)\.py", line (\d+)|\.java:(\d+)\)|\.rs:(\d+):')
@@ -14,20 +15,21 @@ _MEASURABLE_SECONDS = 0.02
 _MOST_GROWTH_SIZE = 2**17
 
 
-def diagnose(trial: Trial, found: Observation, neighbour: Observation | None) -> str:
+def diagnose(trial: Trial, observation: Observation, neighbour: Observation | None) -> str:
+    found = observation.evidence
     assert found.wrong
     sentences: list[str | None] = [_opening(trial, found)]
     if found.verdict == Verdict.TLE:
-        sentences.append(_growth(trial, found))
+        sentences.append(_growth(trial, observation.case))
     elif found.proven_wrong:
         sentences.append(_sanitizer_line(trial, found))
-    if neighbour and (neighbour.compared or found.verdict != Verdict.WA):
+    if neighbour and (neighbour.evidence.compared or found.verdict != Verdict.WA):
         nearest = " / ".join(neighbour.case.data.decode(errors="replace").splitlines())
         sentences.append(f"The nearest input that passes: {nearest}")
     return "\n".join(filter(None, sentences))
 
 
-def _opening(trial: Trial, found: Observation) -> str:
+def _opening(trial: Trial, found: Evidence) -> str:
     assert found.wrong
     names = {Verdict.WA: "Wrong answer", Verdict.TLE: "Too slow", Verdict.MLE: "Too much memory"}
     name = "Undefined behaviour" if found.kind == "checked" else names.get(found.verdict, "Crash")
@@ -38,25 +40,25 @@ def _opening(trial: Trial, found: Observation) -> str:
     return f"{name}: {found.wrong.reason}"
 
 
-def _sanitizer_line(trial: Trial, found: Observation) -> str | None:
+def _sanitizer_line(trial: Trial, found: Evidence) -> str | None:
     judge = trial.arena.judge
     if not judge.runner.has_checked_build(trial.candidate):
         return None
-    run = judge.run(trial.candidate, found.case.data, checked=True)
+    run = judge.run(trial.candidate, found.input, checked=True)
     complaint = sanitizer_complaint(run.stderr, trial.candidate) if run.failure == Verdict.RE else None
     return complaint and f"A checked build reports {complaint}"
 
 
-def _growth(trial: Trial, found: Observation) -> str | None:
+def _growth(trial: Trial, case: Case) -> str | None:
     """Time the same recipe at doubling sizes, for as long as that is quick."""
-    making, judge = found.case.making, trial.arena.judge
-    if len(found.case.data) < 100:
+    making, judge = case.making, trial.arena.judge
+    if len(case.data) < 100:
         return "The input is tiny, so the time goes on the size of a value, or in a loop that never ends."
     timings: list[tuple[int, float]] = []
     size, floor = 4, None
     while making and size <= _MOST_GROWTH_SIZE and len(timings) < 3:
         cases = made_cases(making.spec, [replace(making.recipe, size=size)], making.hints)
-        if not cases or len(cases[0].data) >= len(found.case.data):
+        if not cases or len(cases[0].data) >= len(case.data):
             break
         [run] = judge.run_many(trial.candidate, [cases[0].data], limits=replace(judge.problem.limits, time=0.6))
         if run.failure:

@@ -10,10 +10,11 @@ from dataclasses import dataclass
 
 from countercase.attack.arena import Arena
 from countercase.attack.behaviour import Seen
-from countercase.attack.case import Case
+from countercase.attack.case import Case, keeping
 from countercase.attack.hints import hints_for, shapes_aimed_at
 from countercase.attack.strategies import InOrder, Memory, strategies_for
 from countercase.attack.strategy import Strategy
+from countercase.evidence.regularities import Regularity
 from countercase.inputs.engine.engine import simplicity
 from countercase.problem.model import Program
 
@@ -48,21 +49,39 @@ class Explorer:
         head_start = _TURNS_BEFORE_LARGE * batch_size / max(1, sum(strategy.weight for strategy in strategies))
         self._accounts = {strategy: _Account(head_start * strategy.patient) for strategy in strategies}
         self._tried: set[int] = set()
+        self._regularities = arena.rules.legality.regularities
+        self.confined_to: list[Regularity] = []
+        """Regularities of the samples that every further input is to have."""
+
+    @property
+    def listed_all(self) -> bool:
+        """Whether it has handed out every legal input."""
+        return any(isinstance(strategy, InOrder) and not strategy.weight for strategy in self._accounts)
 
     def next_batch(self, deadline: float = math.inf) -> Batch | None:
         """Untried inputs, smallest first, perhaps none; None when every strategy is spent."""
-        listed_all = any(isinstance(strategy, InOrder) and not strategy.weight for strategy in self._accounts)
-        turns = 1 if listed_all else _BARREN_TURNS
+        turns = 1 if self.listed_all else _BARREN_TURNS
         live = [strategy for strategy, account in self._accounts.items() if strategy.weight and account.barren < turns]
         if not live:
             return None
         strategy = min(live, key=lambda s: (not s.urgent, self._accounts[s].spent))
         drawn = strategy.draw(self._batch_size, self._rng, deadline)
-        cases = list({case.data: case for case in drawn if hash(case.data) not in self._tried}.values())
+        drawn.sort(key=lambda case: simplicity(case.data))
+        cases = list(
+            {case.data: case for case in self._regular_first(drawn) if hash(case.data) not in self._tried}.values()
+        )
         self._charge(strategy, 2 + len(drawn) / 4 + sum(len(case.data) for case in drawn) / _BYTES_PER_RUN)
         account = self._accounts[strategy]
         account.barren = 0 if cases else account.barren + 1
-        return Batch(strategy, self._legal(strategy, sorted(cases, key=lambda case: simplicity(case.data))))
+        return Batch(strategy, self._legal(strategy, cases))
+
+    def _regular_first(self, drawn: list[Case]) -> list[Case]:
+        """A failure on an input like the samples proves more than one on an input unlike them all."""
+        if self.confined_to:
+            return keeping(drawn, self._regularities, self.confined_to)
+        if not (likely := self._regularities.beyond_chance):
+            return drawn
+        return keeping([case for case in drawn if len(case.data) < _BYTES_PER_RUN], self._regularities, likely) + drawn
 
     def learn(self, strategy: Strategy | None, seen: Sequence[Seen]) -> None:
         """Take in results. No strategy means the problem's own tests, or the user's inputs."""

@@ -1,6 +1,5 @@
 """Signs of a fault that need no oracle. Each is an observer, so a lead shrinks like any other finding."""
 
-import re
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -10,13 +9,12 @@ from countercase.attack.arena import Arena
 from countercase.attack.case import Case, Observation, Observer
 from countercase.errors import CountercaseError
 from countercase.evidence.legs import Leg
+from countercase.evidence.oracle import GIVE_A_REFERENCE
 from countercase.evidence.output_format import OutputFormat
 from countercase.judging.results import Run
+from countercase.judging.sanitizers import sanitizer_complaint
 from countercase.problem.model import Program, Verdict, read_data
 
-_NEEDS_ORACLE = "give a correct program with --ref"
-_SANITIZER = re.compile(r"runtime error: .*|AddressSanitizer: [\w-]+|Error: .*(?:\n[a-z].*)?|Assertion .* failed")
-_SOURCE_LINE = re.compile(r"(?<![\w/.+-])(?:\S*/)?main\.\w+:(\d+)")
 _BATCHES_BEFORE_CHECKED_BUILD = 8
 
 
@@ -27,17 +25,17 @@ class Leads:
         self._batches = 0
         self._checked_build_ready = False
         problem = arena.problem
-        self._one_answer = not (problem.comparison.many_answers or problem.checker or problem.interactor)
+        self._one_answer = problem.comparison.determined and not (problem.checker or problem.interactor)
 
     def follow(self, passed: Sequence[Observation], deadline: float) -> Iterator[tuple[Observation, Observer]]:
         """Look again at some runs in which nothing was found."""
         self._batches += 1
         if self._batches == _BATCHES_BEFORE_CHECKED_BUILD and self._judge.runner.has_checked_build(self._candidate):
             threading.Thread(target=self._build_checked, daemon=True).start()
-        unjudged = [one for one in passed if not one.compared]
+        unjudged = [one for one in passed if not one.evidence.compared]
         cases = [one.case for one in unjudged]
         looks: list[tuple[Observer, list[Case]]] = [
-            (self.misformatted, [one.case for one in unjudged if self._format.fault(one.run.output)][:1])
+            (self.misformatted, [one.case for one in unjudged if self._format.fault(one.evidence.run.output)][:1])
         ]
         if self._checked_build_ready:
             # A checked run costs as much as ten, and matters most where nothing else can judge.
@@ -64,7 +62,7 @@ class Leads:
             if checked.failure == Verdict.RE and (complaint := sanitizer_complaint(checked.stderr, self._candidate)):
                 remedy = "fix that line: it may pass here and fail on the judge"
                 leg = Leg("weak", f"a checked build reports {complaint}", remedy)
-                observations.append(Observation(case, run, verdict=Verdict.RE, wrong=leg, kind="checked"))
+                observations.append(Observation.of(case, run, leg, Verdict.RE, "checked"))
             else:
                 observations.append(self._compared(case, run, checked, "its answer changes with the compiler's flags"))
         return observations
@@ -87,40 +85,26 @@ class Leads:
             outputs = [read_data(single.output) for single in alone]
             numbered = any(output.lstrip()[:4].lower() in (b"case", b"test", b"scen", b"data") for output in outputs)
             if len(singles) < 2 or len(alone) < len(singles) or numbered or any(single.failure for single in alone):
-                observations.append(Observation(case, run))
+                observations.append(Observation.of(case, run))
                 continue
             reason = "its answer to a test case changes when that case stands alone"
             observations.append(self._compared(case, run, replace(run, output=b"\n".join(outputs)), reason))
-        return observations or [Observation(case, Run(None, b"")) for case in cases]
+        return observations or [Observation.of(case, Run(None, b"")) for case in cases]
 
     def misformatted(self, cases: Sequence[Case], deadline: float | None) -> list[Observation]:
         return [
             _suspected(case, run, fault, "format")
             if not run.failure and (fault := self._format.fault(run.output))
-            else Observation(case, run)
+            else Observation.of(case, run)
             for case, run in zip(cases, self._runs(cases, deadline), strict=False)
         ]
 
     def _compared(self, case: Case, run: Run, other: Run, reason: str) -> Observation:
         if run.failure or other.failure or not self._one_answer or self._judge.same(run.output, other.output):
-            return Observation(case, run)
+            return Observation.of(case, run)
         other_answer = " ".join(read_data(other.output)[:60].decode(errors="replace").split())
         return _suspected(case, run, f"{reason}: it also prints {other_answer!r}", reason)
 
 
 def _suspected(case: Case, run: Run, reason: str, kind: str) -> Observation:
-    return Observation(case, run, verdict=Verdict.WA, wrong=Leg("weak", reason, _NEEDS_ORACLE), kind=kind)
-
-
-def sanitizer_complaint(stderr: str, program: Program) -> str | None:
-    found = _SANITIZER.search(stderr)
-    if not found:
-        return None
-    complaint = " ".join(re.sub(r"^(?:runtime error|Error): ", "", found[0]).split())[:200]
-    line = _SOURCE_LINE.search(stderr)
-    return f"{complaint}, at {quoted_line(program, int(line[1]))}" if line else complaint
-
-
-def quoted_line(program: Program, number: int) -> str:
-    text = "".join(program.source.split("\n")[number - 1 : number]).strip()[:120]
-    return f"line {number}: {text}" if text else f"line {number}"
+    return Observation.of(case, run, Leg("weak", reason, GIVE_A_REFERENCE), kind=kind)

@@ -1,5 +1,6 @@
 """What a pool of programs does on shared inputs: who agrees with whom, and who is proven wrong."""
 
+import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -9,9 +10,10 @@ from dataclasses import dataclass
 from countercase.attack.arena import Arena
 from countercase.attack.behaviour import Seen
 from countercase.attack.case import Case
-from countercase.attack.trial import denies_solution, patience_for
+from countercase.attack.trial import patience_for
 from countercase.evidence.oracle import NO_ANSWER, Answer
 from countercase.evidence.output_format import OutputFormat
+from countercase.evidence.rules import Evidence, denies_solution
 from countercase.inputs.engine.engine import simplicity
 from countercase.judging.results import Run
 from countercase.problem.model import Data, Program, Verdict
@@ -22,6 +24,8 @@ type Split = tuple[int | None, ...]
 
 _MOST_STALLS = 2
 _CLEARLY_QUICKER = 3
+_MOST_RULINGS = 3
+"""For one program. Each costs fresh processes, and a failure that three left in doubt will stay there."""
 
 
 @dataclass(frozen=True)
@@ -43,9 +47,12 @@ class Matrix:
         self.disproofs: dict[int, Disproof] = {}
         self.slow_on: dict[int, Case] = {}
         """Programs that outran a short wait on an input that a rival answered quickly."""
+        self.timed_out: set[int] = set()
+        """Those of them that the whole time limit did not satisfy either."""
         self.longest = [0.0] * len(programs)
         self.inputs = self.compared = 0
         self._stalls = Counter[int]()
+        self._rulings = Counter[int]()
         self._judge = arena.lenient_judge
 
     def add(
@@ -77,9 +84,19 @@ class Matrix:
             if not run.failure:
                 del self.slow_on[index]
                 self._stalls[index] -= 1
-            elif self._is_legal(case) and "time" not in self.arena.problem.limits.defaulted:
-                self.disproofs.setdefault(index, Disproof(run.failure, run.detail, case.data))
+                continue
+            self.timed_out.add(index)
+            if time.monotonic() + self.arena.rules.patience < deadline:
+                self.put_on_trial(index, case.data)
         return runs
+
+    def put_on_trial(self, index: int, input: bytes, opening: str = "") -> Evidence:
+        """Have the rules of evidence weigh a failure, and disprove the program if they find it broken."""
+        self._rulings[index] += 1
+        found = self.arena.rules.rule(self.programs[index], input)
+        if found.status == "broken" and found.wrong:
+            self.disproofs.setdefault(index, Disproof(found.verdict, opening + found.wrong.reason, input))
+        return found
 
     def agree(self, a: Data, b: Data) -> bool:
         problem = self.arena.problem
@@ -110,7 +127,7 @@ class Matrix:
             if cells[index] == len(outputs):
                 outputs.append(run.output)
         self.inputs += 1
-        self.compared += answer.output is not None and answer.trusted
+        self.compared += answer.trusted
         split = tuple(map(cells.get, range(len(self.programs))))
         # An input on which every program fails separates none, and may well be illegal.
         if finished:
@@ -150,19 +167,13 @@ class Matrix:
                     self.slow_on.setdefault(index, case)
 
     def _disprove(self, case: Case, runs: dict[int, Run], answer: Answer) -> None:
-        standing = {
-            index: run for index, run in runs.items() if index not in self.disproofs and run.failure != Verdict.TLE
-        }
-        expected = answer.output if answer.trusted else None
-        rulings = self._judge.rule_many(
-            [case.data] * len(standing), [expected] * len(standing), list(standing.values())
+        open_cases = [i for i in runs if i not in self.disproofs and self._rulings[i] < _MOST_RULINGS]
+        glances = self.arena.rules.glance(
+            [case.data] * len(open_cases), [runs[index] for index in open_cases], [answer] * len(open_cases)
         )
-        failed = {index: r for index, r in zip(standing, rulings, strict=True) if r.verdict != Verdict.AC and r.certain}
-        if failed and self._is_legal(case):
-            self.disproofs |= {index: Disproof(r.verdict, r.message, case.data) for index, r in failed.items()}
-
-    def _is_legal(self, case: Case) -> bool:
-        return self.arena.can_prove_legal and self.arena.legality([case.data])[0].strength == "proven"
+        accused = [index for index, found in zip(open_cases, glances, strict=True) if found.proven_wrong]
+        if accused and self.arena.can_prove_legal and self.arena.legality([case.data])[0].strength == "proven":
+            self.for_each(accused, lambda index: [self.put_on_trial(index, case.data).run])
 
 
 def _headline(output: Data) -> object:

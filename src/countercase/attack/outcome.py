@@ -1,12 +1,10 @@
 """What an attack found, with the evidence for it."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 from countercase.evidence.legs import Leg
+from countercase.evidence.rules import Status
 from countercase.problem.model import Verdict
-
-type Status = Literal["broken", "suspect", "survived"]
 
 
 @dataclass(frozen=True)

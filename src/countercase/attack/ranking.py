@@ -79,18 +79,20 @@ def try_samples(matrix: Matrix) -> list[int]:
 
     def judged(index: int) -> list[Run]:
         program = matrix.programs[index]
-        if judge.build(program).error is not None:
-            matrix.disproofs[index], passed[index] = Disproof(Verdict.CE, "it does not compile", None), -1
+        if wrong := matrix.arena.rules.compile_error(program):
+            passed[index] = -1
+            if wrong.strength == "proven":
+                matrix.disproofs[index] = Disproof(Verdict.CE, wrong.reason, None)
             return []
         for test in samples:
-            [ruling] = judge.test(program, [test])
-            matrix.longest[index] = max(matrix.longest[index], ruling.run.time)
-            if ruling.verdict == Verdict.AC or not ruling.certain:
-                passed[index] += 1
-                continue
-            reason = f"it fails {test.name}: {ruling.message}"
-            matrix.disproofs.setdefault(index, Disproof(ruling.verdict, reason, read_data(test.input)))
-            if ruling.verdict == Verdict.TLE:
+            ruling = judge.rule(test.input, test.answer, judge.run(program, test.input))
+            run, fails = ruling.run, ruling.verdict != Verdict.AC and ruling.certain
+            if fails and index not in matrix.disproofs:
+                found = matrix.put_on_trial(index, read_data(test.input), f"it fails {test.name}: ")
+                run, fails = found.run, found.proven_wrong or bool(found.run.failure)
+            matrix.longest[index] = max(matrix.longest[index], run.time)
+            passed[index] += not fails
+            if run.failure == Verdict.TLE:
                 break
         return []
 
@@ -126,6 +128,10 @@ class _Pool:
             explorer.learn(batch.strategy, matrix.add(batch.cases, members, deadline, patient=patient, usual=usual))
             if doubted := self._slow_leaders():
                 matrix.for_each(doubted[: matrix.arena.judge.runner.jobs], lambda i: matrix.settle_slow(i, deadline))
+        # Time is left over where the inputs ran out.
+        if time.monotonic() < deadline and len(self._standing()) > 1:
+            slow = [index for index in self._standing() if index in matrix.slow_on and index not in matrix.timed_out]
+            matrix.for_each(slow, lambda index: matrix.settle_slow(index, deadline))
 
     def _standing(self) -> list[int]:
         return [index for index in self._entrants if index not in self.matrix.disproofs]
@@ -140,7 +146,8 @@ class _Pool:
             return []
         support = self._support()
         best_quick = max((support[index] for index in self._standing() if index not in slow), default=None)
-        return [index for index in slow if best_quick is None or support[index] > best_quick]
+        untimed = [index for index in slow if index not in self.matrix.timed_out]
+        return [index for index in untimed if best_quick is None or support[index] > best_quick]
 
     def _support(self) -> list[tuple[float, float]]:
         """For each program, its worst margin in any split, then the sum of the votes against it."""
@@ -207,15 +214,15 @@ class _Pool:
                 judge.run_many(programs[i], [c.data for c in cases], deadline=until) for i in (winner, rival)
             )
             return [
-                Observation(
+                Observation.of(
                     one,
                     b,
-                    wrong=None if a.failure or (not b.failure and self.matrix.agree(a.output, b.output)) else differs,
+                    None if a.failure or (not b.failure and self.matrix.agree(a.output, b.output)) else differs,
                 )
                 for one, a, b in zip(cases, ours, theirs, strict=False)
             ]
 
-        start = Observation(case, Run(None, b""), wrong=differs)
+        start = Observation.of(case, Run(None, b""), differs)
         data = Shrinker(self.matrix.arena, start, observe, deadline, silent).shrink().observation.case.data
         ours, theirs = judge.run(programs[winner], data), judge.run(programs[rival], data)
         return Separator(rival, data, read_data(ours.output), read_data(theirs.output), theirs.failure)

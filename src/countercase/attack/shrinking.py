@@ -2,12 +2,14 @@
 
 import itertools
 import time
+from collections.abc import Sequence
 from copy import replace
 from dataclasses import dataclass
 
 from countercase.attack.arena import Arena
-from countercase.attack.case import Case, Observation, Observer, made_cases
+from countercase.attack.case import Case, Observation, Observer, keeping, made_cases
 from countercase.attack.hints import hints_for
+from countercase.evidence.regularities import Regularity
 from countercase.inputs import freeform
 from countercase.inputs.bundle import fits_in_generator
 from countercase.inputs.engine.engine import simplicity
@@ -29,8 +31,18 @@ class Shrunk:
 
 class Shrinker:
     def __init__(
-        self, arena: Arena, start: Observation, observe: Observer, deadline: float, progress: Progress
+        self,
+        arena: Arena,
+        start: Observation,
+        observe: Observer,
+        deadline: float,
+        progress: Progress,
+        kept: Sequence[Regularity] = (),
     ) -> None:
+        """Those of the `kept` regularities that the input has, it keeps."""
+        self._regularities = arena.rules.legality.regularities
+        lacked = self._regularities.broken_by(start.case.data, kept)
+        self._kept = [one for one in kept if one not in lacked]
         self._arena, self._observe, self._deadline, self._progress = arena, observe, deadline, progress
         self._seconds = deadline - time.monotonic()
         self._best = self._printable = start
@@ -115,7 +127,12 @@ class Shrinker:
 
     def _improved_by(self, cases: list[Case]) -> int | None:
         """The index of the first case that fails alike and is legal, which becomes the best."""
-        waiting = self._worth_trying(cases)
+        # An edit that breaks a regularity is mended, since few of those that lower a value keep it.
+        mended = [
+            (place, one) for place, case in enumerate(cases) for one in keeping([case], self._regularities, self._kept)
+        ]
+        places = {one.data: place for place, one in reversed(mended)}
+        waiting = self._worth_trying([one for _, one in mended])
         if self._arena.problem.validators:
             accepted = self._arena.judge.screen([case.data for case in waiting])
             self._tried.update(hash(case.data) for case, legal in zip(waiting, accepted, strict=True) if not legal)
@@ -125,9 +142,9 @@ class Shrinker:
             waiting = waiting[len(observations) :]
             for observation in observations:
                 self._tried.add(hash(observation.case.data))
-                if observation.fails_like(self._best) and self._is_legal(observation.case):
+                if observation.evidence.fails_like(self._best.evidence) and self._is_legal(observation.case):
                     self._accept(observation)
-                    return cases.index(observation.case)
+                    return places[observation.case.data]
                 if not observation.wrong and len(observation.case.data) < 200:
                     self._passed.append(observation)
         return None

@@ -1,11 +1,12 @@
 """`countercase gen`."""
 
+import sys
 from typing import Annotated, Literal
 
 import typer
 
 from countercase.cli.options import SpecFile
-from countercase.cli.shell import RUNNING, ProblemArgument, Shell, console, shared
+from countercase.cli.shell import RUNNING, ProblemArgument, Shell, console, printable, shared
 
 
 @shared(RUNNING)
@@ -22,6 +23,8 @@ def command(
 
     with shell.working() as options:
         result = gen(problem, count=count, size=size, spec=spec, **options)
-    shell.show(result, lambda _console, shown: print(b"\n".join(shown.inputs).decode(), end=""))
+    text = b"\n".join(result.inputs).decode(errors="replace")
+    # A file or a pipe must get the inputs as they are.
+    shell.show(result, lambda *_: print(printable(text) if sys.stdout.isatty() else text, end=""))
     if result.skipped:
         print_notes(console(stderr=True), skipped_notes(result.skipped))

@@ -45,7 +45,7 @@ def command(
                 problem, ref=ref or (), spec=spec, gen=gen, validator=validator, checker=checker, save=save, **options
             )
         shell.show(attacked, hack_report.render_package)
-        raise typer.Exit(any(submission.missed for submission in attacked.submissions))
+        raise typer.Exit(EXIT_STATUS[attacked.status])
     with shell.working() as options:
         result = hack(
             problem,
@@ -57,7 +57,6 @@ def command(
             validator=validator,
             checker=checker,
             save=save,
-            leave_spec=True,
             method=method,
             **options,
         )

@@ -4,7 +4,7 @@ import shlex
 import sys
 from typing import TYPE_CHECKING
 
-from countercase.cli.blocks import excerpt, print_block, print_notes
+from countercase.cli.blocks import excerpt, print_block, print_lines, print_notes
 from countercase.cli.shell import printable
 
 if TYPE_CHECKING:
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from countercase.commands.hack import HackResult
     from countercase.commands.hack_package import PackageHackResult
 
+_LINES_OF_READING = 12
 _COLOURS = {"broken": "red", "suspect": "yellow", "survived": "green"}
 
 
@@ -40,7 +41,18 @@ def render(console: Console, result: HackResult) -> None:
         console.print(printable(f"\nReproduce: {_reproduction(result)}"), soft_wrap=True)
     elif result.tried:
         print_notes(console, ["Tried: " + ", ".join(f"{name} {count:,}" for name, count in result.tried.items())])
+    _print_reading(console, result)
     print_notes(console, [*result.notes, *([f"Saved as {result.saved}"] if result.saved else [])])
+
+
+def _print_reading(console: Console, result: HackResult) -> None:
+    lines = result.reading[:_LINES_OF_READING]
+    if len(result.reading) > len(lines):
+        lines.append("... and more, which `countercase spec` prints")
+    for title, shown in (("The input was read as", lines), ("Not checked", result.open)):
+        if shown:
+            console.print(f"\n{title}", style="bold")
+            print_lines(console, (f"  {line}" for line in shown))
 
 
 def _reproduction(result: HackResult) -> str:
@@ -81,6 +93,9 @@ def render_package(console: Console, result: PackageHackResult) -> None:
         console.print(printable(f"\n{hacked.candidate}: {hacked.diagnosis}"), soft_wrap=True)
         print_block(console, "Input", hacked.input or b"")
         print_notes(console, [f"Saved as {hacked.saved}"] if hacked.saved else [])
+    for one in result.submissions:
+        if one.official == "AC" and one.result and one.result.status == "suspect":
+            console.print(printable(f"\nSuspect, {one.name}: {one.result.diagnosis}"), soft_wrap=True)
     own_notes = [one.skipped for one in result.submissions if one.skipped]
     own_notes += [note for one in result.submissions if one.result for note in one.result.notes]
     print_notes(console, dict.fromkeys([*result.notes, *own_notes]))

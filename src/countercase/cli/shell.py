@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 ProblemArgument = Annotated[str, typer.Argument(metavar="PROBLEM", help="A statement file, a folder or a package.")]
 
 _SECONDS_BETWEEN_LOG_LINES = 5.0
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 
 
 def _option(name: str, kind: Any, default: object, *flags: str, **settings: Any) -> inspect.Parameter:
@@ -99,7 +99,7 @@ def console(*, stderr: bool = False) -> Console:
 
 
 def printable(text: str) -> str:
-    """Text from a program, a statement or a model, with its control characters spelled out for the terminal."""
+    """Text from a program, a statement or a model, with its control and direction characters spelled out."""
     return _CONTROL_CHARACTERS.sub(lambda found: repr(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 

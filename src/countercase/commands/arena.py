@@ -1,9 +1,10 @@
-"""Assembling an arena from the files that a user names."""
+"""The one place that assembles an arena: from the files that a user names, or from a data set's."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import replace
+from itertools import islice
 
 from countercase.attack.arena import Arena
 from countercase.commands.workspace import ProgramLike, Workspace, as_program, as_programs
@@ -13,17 +14,18 @@ from countercase.judging.scores import overall
 from countercase.judging.submissions import runnable, with_derived_time_limit
 from countercase.judging.tools import tool_from
 from countercase.problem.load import load_program
-from countercase.problem.model import Program, Verdict
+from countercase.problem.model import Problem, Program, Verdict
 
 type PathLike = str | os.PathLike[str]
 
 _LANGUAGES_BY_SPEED = (".cpp", ".cc", ".c", ".rs", ".java", ".py")
+_SOLUTIONS_CROSS_CHECKED = 3
 
 
 def open_arena(
     workspace: Workspace,
     *,
-    ref: Sequence[ProgramLike] = (),
+    ref: ProgramLike | Sequence[ProgramLike] = (),
     spec: PathLike | None = None,
     gen: ProgramLike | None = None,
     validator: ProgramLike | None = None,
@@ -49,23 +51,42 @@ def open_arena(
     return Arena(judge, references=as_programs(ref), generator=None if gen is None else as_program(gen)), notes
 
 
-def ready_for_attack(arena: Arena, workspace: Workspace, candidates: Sequence[Program] = ()) -> Arena:
-    """With the time limit and the reference that a package implies."""
+def public_arena(workspace: Workspace, problem: Problem, ref: ProgramLike | Sequence[ProgramLike] = ()) -> Arena:
+    """For a model to work in. It has no hidden tests, and its only oracles are the user's references."""
+    from countercase.agents.programmer import public_part
+
+    return Arena(Judge(public_part(problem), workspace.judge.runner), references=as_programs(ref))
+
+
+def arena_with(judge: Judge, accepted: Sequence[Program] = ()) -> Arena:
+    """The problem as it is, with any solutions that its own judge has accepted for references."""
+    return Arena(judge, references=[replace(program, origin="package") for program in accepted])
+
+
+def ready_for_attack(arena: Arena, workspace: Workspace) -> Arena:
+    """With the time limit and the references that a package implies."""
     judge = with_derived_time_limit(arena.judge, workspace.progress)
-    references = arena.references or package_reference(judge, candidates)
-    return Arena(judge, references=references, generator=arena.generator)
+    # One more than is needed, since the candidate may be among them.
+    references = arena.references or list(islice(_working_solutions(judge), _SOLUTIONS_CROSS_CHECKED + 1))
+    return arena.changed(judge=judge, references=references)
 
 
-def package_reference(judge: Judge, candidates: Sequence[Program]) -> list[Program]:
-    """The quickest kind of accepted solution that works here and is not itself under attack."""
+def against(arena: Arena, candidate: Program) -> Arena:
+    """An accepted solution cannot answer for itself, and one other's word is no better than its own."""
+    if arena.oracle.origin != "package":
+        return arena
+    others = [program for program in arena.references if program != candidate][:_SOLUTIONS_CROSS_CHECKED]
+    itself = [program for program in arena.references if program == candidate and len(others) == 1]
+    return arena.changed(references=others + itself)
+
+
+def _working_solutions(judge: Judge) -> Iterator[Program]:
+    """The accepted solutions that work here, the quickest kinds first."""
     accepted = [one for one in judge.problem.submissions if one.promised == {Verdict.AC}]
     tests = judge.problem.samples or judge.problem.tests[:1]
     speed = {suffix: rank for rank, suffix in enumerate(_LANGUAGES_BY_SPEED)}
     for submission in sorted(accepted, key=lambda one: speed.get(one.program.suffix, len(speed))):
         with suppress(UserError):
             program = runnable(submission, judge.runner)
-            if {submission.program, program}.isdisjoint(candidates) and overall(
-                judge.test(program, tests)
-            ) == Verdict.AC:
-                return [program]
-    return []
+            if overall(judge.test(program, tests)) == Verdict.AC:
+                yield replace(program, origin="package")

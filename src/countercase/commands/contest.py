@@ -10,8 +10,9 @@ from countercase.agents.programmer import Programmer, blank_program
 from countercase.agents.repair import Chain, Reviser, run_chains
 from countercase.agents.repair_checks import judge_checks, model_checks
 from countercase.agents.repair_verifiers import feedback_parts
+from countercase.commands.arena import public_arena
 from countercase.commands.workspace import Options, ProblemLike, check_counts, open_workspace
-from countercase.commands.writing import official_judge, public_arena
+from countercase.commands.writing import official_judge
 from countercase.llm.meter import Metered
 from countercase.problem.model import Subtask
 

@@ -11,7 +11,7 @@ from countercase.commands.workspace import Options, ProblemLike, open_workspace
 from countercase.errors import UserError
 from countercase.inputs.engine.styles import Hints
 from countercase.inputs.freeform import varied
-from countercase.inputs.origin import Origin
+from countercase.inputs.spec import Origin
 from countercase.problem.model import read_data
 
 Size = Literal["small", "max"]
@@ -55,7 +55,7 @@ def gen(
         if not inputs:
             [reason] = arena.judge.validate(drawn[:1])
             raise UserError(f"the validator refuses every input that the spec makes, such as: {reason}")
-        skipped = () if arena.can_prove_legal else arena.spec.skipped if arena.spec else ("The whole statement.",)
+        skipped = arena.rules.legality.open_sentences or (() if arena.can_prove_legal else ("The whole statement.",))
         return GenResult(inputs[:count], arena.can_prove_legal, skipped, arena.spec_origin)
 
 

@@ -4,23 +4,23 @@ import hashlib
 import os
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from copy import replace
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack
 
+from countercase import store
 from countercase.attack.arena import Arena
 from countercase.attack.findings import as_case
-from countercase.attack.outcome import Outcome, Status
+from countercase.attack.outcome import Outcome
 from countercase.attack.search import attack
 from countercase.cache import cache_folder
-from countercase.commands.arena import PathLike, open_arena, ready_for_attack
+from countercase.commands.arena import PathLike, against, open_arena, ready_for_attack
 from countercase.commands.workspace import Options, ProblemLike, ProgramLike, Workspace, open_workspace
 from countercase.errors import SetUpError, UserError
 from countercase.evidence.legs import Leg
-from countercase.inputs.origin import Origin
-from countercase.inputs.sketch import TEMPLATE
+from countercase.evidence.rules import Status
+from countercase.inputs.spec import Origin
 from countercase.problem.load import load_input
 from countercase.problem.model import Limits, Program, Verdict
 from countercase.problem.save import check_can_save, save_test
@@ -57,6 +57,10 @@ class HackResult:
     source: str
     limits: Limits
     spec_origin: Origin
+    reading: list[str]
+    """What the input was taken to be, where that was read from the statement."""
+    open: tuple[str, ...]
+    """The sentences about the input that nothing checks."""
     seconds: float
     notes: list[str] = field(default_factory=list)
     saved: Path | None = None
@@ -78,7 +82,6 @@ def hack(
     validator: ProgramLike | None = None,
     checker: ProgramLike | None = None,
     save: bool = False,
-    leave_spec: bool = False,
     method: Method = "engine",
     tools: ToolSet = "published",
     **options: Unpack[Options],
@@ -86,8 +89,7 @@ def hack(
     """Search for a legal input on which the candidate fails, and shrink it.
 
     `ref` are programs to trust, however slow. `input` is a failing input to start from. `save` adds a proven
-    counterexample to the problem's tests. `leave_spec` writes a starting `spec.py` into the problem's folder if its
-    statement cannot be read. With a `model`, the engine method also uses tools that the model writes, and
+    counterexample to the problem's tests. With a `model`, the engine method also uses tools that the model writes, and
     `method="arbiter"` plays only the published episode, with `tools`.
     """
     if method not in ("engine", "arbiter"):
@@ -101,12 +103,10 @@ def hack(
         if save:
             check_can_save(workspace.problem)
         arena, notes = open_arena(workspace, ref=ref, spec=spec, gen=gen, validator=validator, checker=checker)
-        arena = ready_for_attack(arena, workspace, [program])
+        arena = against(ready_for_attack(arena, workspace), program)
         start = [] if input is None else [_starting_input(arena, input)]
         result = hack_in(arena, workspace, program, start=start, method=method, tools=tools)
-        if leave_spec and arena.spec_origin in ("samples", "none") and not arena.problem.validators:
-            notes += _left_spec(arena)
-        result = replace(result, notes=result.notes + notes, kept=_kept(result.input))
+        result = replace(result, notes=result.notes + notes + refused_tests(arena), kept=_kept(result.input))
         return saved(result, arena) if save else result
 
 
@@ -163,6 +163,8 @@ def hack_in(
         source=program.source,
         limits=arena.problem.limits,
         spec_origin=origin,
+        reading=arena.spec.reading if arena.spec else [],
+        open=arena.rules.legality.open_sentences if origin != "samples" else (),
         seconds=round(time.monotonic() - began, 2),
         notes=_notes(arena, outcome, start, with_model=usage is not None),
         usage=usage,
@@ -176,29 +178,32 @@ def saved(result: HackResult, arena: Arena) -> HackResult:
         return result
     if result.status == "suspect":
         return replace(result, notes=[*result.notes, "Nothing was saved, because the finding is not proven."])
-    if test := arena.oracle.test_with(result.input):
+    if test := arena.rules.legality.test_with(result.input):
         return replace(result, notes=[*result.notes, f"Nothing was saved: the input is already the test {test.name}."])
     answer = arena.answers([result.input])[0] if result.expected is None else result.expected
-    return replace(result, saved=save_test(arena.problem, result.input, answer))
+    try:
+        return replace(result, saved=save_test(arena.problem, result.input, answer))
+    except UserError as error:
+        return replace(result, notes=[*result.notes, f"Nothing was saved: {error}."])
 
 
-def _left_spec(arena: Arena) -> list[str]:
-    if arena.problem.folder:
-        path = arena.problem.folder / "spec.py"
-        with suppress(OSError), path.open("x", encoding="utf-8") as file:
-            file.write(arena.spec.source if arena.spec else TEMPLATE)
-            return [f"A starting spec is in {path}: finish it, and findings can be proven."]
-    return ["`countercase spec` prints a starting spec: finish it and give it with --spec, and findings can be proven."]
+def refused_tests(arena: Arena) -> list[str]:
+    tests = [test for test in arena.problem.tests if test.official and arena.problem.validators]
+    refusals = zip(tests, arena.judge.validate([test.input for test in tests]), strict=True)
+    return [f"The validator refuses the test {test.name}, so it proves nothing: {why}" for test, why in refusals if why]
 
 
 def _kept(data: bytes | None) -> Path | None:
     if data is None or len(data) <= _SHOWN_BYTES:
         return None
     folder = cache_folder("counterexamples")
-    for old in sorted(folder.iterdir(), key=os.path.getmtime)[:-_KEPT_INPUTS]:
-        old.unlink(missing_ok=True)
     path = folder / f"{hashlib.sha256(data).hexdigest()[:12]}.in"
-    path.write_bytes(data)
+    try:
+        for old in sorted(folder.iterdir(), key=os.path.getmtime)[:-_KEPT_INPUTS]:
+            old.unlink(missing_ok=True)
+        store.write_whole(path, data)
+    except OSError, UserError:
+        return None
     return path
 
 
@@ -216,6 +221,11 @@ def _notes(arena: Arena, outcome: Outcome, start: Sequence[bytes], with_model: b
         notes.append(f"The problem has no statement: {HOW_TO_SAVE}.")
     elif arena.spec_origin in ("samples", "none") and not (arena.generator or with_model):
         notes.append("The input format could not be read, or a sample does not fit it. Inputs only vary the samples.")
+        notes.append("`countercase spec` prints a starting spec: finish it and give it with --spec, to prove findings.")
+    notes += [
+        f"The saved test {name} has another answer than {source}, which was used: delete the test if it is wrong."
+        for name, source in arena.oracle.conflicts.items()
+    ]
     if start and len(outcome.tried) > 1:
         notes.append("The given input showed no failure, so the search went on.")
     defaults = {"time": f"{limits.time:g} s (--time-limit)", "memory": f"{limits.memory} MB (--memory-limit)"}

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import Unpack
 
 from countercase.attack.arena import Arena
-from countercase.commands.arena import PathLike, open_arena, ready_for_attack
-from countercase.commands.hack import HackResult, hack_in, saved
+from countercase.commands.arena import PathLike, against, open_arena, ready_for_attack
+from countercase.commands.hack import HackResult, hack_in, refused_tests, saved
 from countercase.commands.workspace import Options, ProblemLike, ProgramLike, Workspace, open_workspace
 from countercase.errors import SetUpError, UserError
+from countercase.evidence.rules import Status
 from countercase.judging.judge import Judge
 from countercase.judging.scores import overall
 from countercase.judging.submissions import runnable
@@ -34,6 +35,12 @@ class PackageHackResult:
     notes: list[str]
     command: str = "hack-package"
 
+    @property
+    def status(self) -> Status:
+        """The worst among the submissions that pass the package's tests."""
+        found = {one.result.status for one in self.submissions if one.result and one.official == Verdict.AC}
+        return "broken" if "broken" in found else "suspect" if "suspect" in found else "survived"
+
 
 def hack_package(
     problem: ProblemLike,
@@ -53,7 +60,7 @@ def hack_package(
         arena, notes = open_arena(workspace, ref=ref, spec=spec, gen=gen, validator=validator, checker=checker)
         arena = ready_for_attack(arena, workspace)
         attacked = [_attacked(arena, workspace, submission, save) for submission in arena.problem.submissions]
-        return PackageHackResult(attacked, notes)
+        return PackageHackResult(attacked, notes + refused_tests(arena))
 
 
 def _attacked(arena: Arena, workspace: Workspace, submission: Submission, save: bool) -> AttackedSubmission:
@@ -68,7 +75,7 @@ def _attacked(arena: Arena, workspace: Workspace, submission: Submission, save: 
     tests = arena.problem.samples or arena.problem.tests[:3]
     judge = Judge(replace(arena.problem, tests=tests), arena.judge.runner)
     try:
-        result = hack_in(Arena(judge, references=arena.references, generator=arena.generator), workspace, program)
+        result = hack_in(against(arena.changed(judge=judge), program), workspace, program)
     except SetUpError as error:
         return replace(entry, skipped=str(error))
     missed = official == Verdict.AC and result.status == "broken"

@@ -13,8 +13,9 @@ from countercase.agents.repair import Chain, Reviser, Revision, run_chains
 from countercase.agents.repair_checks import judge_checks, model_checks
 from countercase.agents.repair_verifiers import feedback_parts
 from countercase.attack.outcome import Counterexample
+from countercase.commands.arena import public_arena
 from countercase.commands.workspace import Options, ProblemLike, ProgramLike, as_programs, check_counts, open_workspace
-from countercase.commands.writing import official_judge, public_arena
+from countercase.commands.writing import official_judge
 from countercase.errors import UserError
 from countercase.llm.meter import Metered
 from countercase.problem.model import Program

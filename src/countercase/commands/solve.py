@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Unpack
 
 from countercase.agents.programmer import Programmer, blank_program
+from countercase.commands.arena import public_arena
 from countercase.commands.workspace import Options, ProblemLike, ProgramLike, check_counts, listed, open_workspace
-from countercase.commands.writing import official_judge, public_arena
+from countercase.commands.writing import official_judge
 from countercase.errors import UserError
 from countercase.llm.meter import Metered
 from countercase.problem.model import Problem, Test, read_data

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Unpack
 
+from countercase.commands.arena import arena_with
 from countercase.commands.workspace import Options, ProblemLike, open_workspace
-from countercase.inputs.origin import Origin, find_spec
 from countercase.inputs.sketch import TEMPLATE
-from countercase.inputs.spec import Spec
+from countercase.inputs.spec import Origin, Spec
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,10 @@ class SpecResult:
 def spec(problem: ProblemLike, **options: Unpack[Options]) -> SpecResult:
     """The problem's spec. If the statement cannot be read it is a starting point; a `model` is asked to complete it."""
     with open_workspace(problem, options) as workspace:
-        found, origin = find_spec(workspace.problem, workspace.judge.runner)
-        written = None
-        if workspace.model and not (found and found.complete):
+        arena, written = arena_with(workspace.judge), None
+        if workspace.model and not (arena.spec and arena.spec.complete):
             from countercase.agents.authors import write_spec
-            from countercase.attack.arena import Arena
 
-            written = write_spec(Arena(workspace.judge), workspace.model, seed=workspace.seed)
-        chosen = written or found or Spec(TEMPLATE, None)
-        return SpecResult(chosen.source, chosen.complete, chosen.skipped, origin, written is not None)
+            written = write_spec(arena, workspace.model, seed=workspace.seed)
+        chosen = written or arena.spec or Spec(TEMPLATE, None)
+        return SpecResult(chosen.source, chosen.complete, chosen.skipped, arena.spec_origin, written is not None)

@@ -1,6 +1,9 @@
 """Which spec a problem uses."""
 
-from typing import TYPE_CHECKING, Literal
+import logging
+import os
+import traceback
+from typing import TYPE_CHECKING
 
 from countercase.inputs.sketch import sketch_spec
 from countercase.inputs.spec import Spec, SpecError
@@ -9,29 +12,36 @@ from countercase.problem.model import Problem, read_data
 if TYPE_CHECKING:
     from countercase.judging.runner import Runner
 
-type Origin = Literal["file", "statement", "samples", "none"]
-"""The user's own spec, the reader's, one guessed from the samples' shape, or no spec at all."""
-
 _TESTS_SKETCHED = 5
 
 
-def find_spec(problem: Problem, runner: Runner) -> tuple[Spec | None, Origin]:
+def find_spec(problem: Problem, runner: Runner) -> Spec | None:
     if problem.spec_source is not None:
         spec = Spec(problem.spec_source, runner)
         if complaint := rejected_sample(spec, problem):
             raise SpecError(f"the spec rejects {complaint}")
-        return spec, "file"
+        return spec
     # An interactive statement describes the dialogue, not the interactor's input file.
-    if problem.interactor is None:
-        from countercase.inputs.reader.read import read_spec
-
-        if source := read_spec(problem):
-            return Spec(source, None), "statement"
+    if problem.interactor is None and (source := _read(problem)):
+        return Spec(source, None, "statement")
     if source := sketch_spec([read_data(test.input) for test in problem.samples or problem.tests[:_TESTS_SKETCHED]]):
-        spec = Spec(source, None)
+        spec = Spec(source, None, "samples")
         if not rejected_sample(spec, problem):
-            return spec, "samples"
-    return None, "none"
+            return spec
+    return None
+
+
+def _read(problem: Problem) -> str | None:
+    from countercase.inputs.reader.read import read_spec
+
+    try:
+        return read_spec(problem)
+    except Exception as error:
+        # The samples still give inputs to try, and no finding on those is proven.
+        where = traceback.extract_tb(error.__traceback__)[-1]
+        fault = f"{error!r} at {os.path.basename(where.filename)}:{where.lineno}"
+        logging.getLogger(__name__).warning("countercase: the statement reader failed, by a bug of ours: %s", fault)
+        return None
 
 
 def rejected_sample(spec: Spec, problem: Problem) -> str | None:

@@ -18,6 +18,9 @@ from countercase.problem.model import Limits, read_data
 if TYPE_CHECKING:
     from countercase.judging.runner import Runner
 
+type Origin = Literal["file", "statement", "samples", "model", "none"]
+"""Whose a spec is: the user's, the reader's, a guess from the samples' shape or a model's; or there is no spec."""
+
 MAX_SPEC_BYTES = 256 * 1024
 
 _LIMITS = Limits(time=30, memory=4096, output=256)
@@ -30,14 +33,24 @@ class SpecError(UserError):
 
 
 class Spec:
-    def __init__(self, source: str, runner: Runner | None) -> None:
+    def __init__(self, source: str, runner: Runner | None, origin: Origin = "file") -> None:
         """With a runner the spec runs in the sandbox, as every spec that countercase did not write must."""
-        self.source, self._runner = source, runner
+        self.source, self._runner, self.origin = source, runner, origin
         self.skipped = _skipped_sentences(source)
 
     @property
     def complete(self) -> bool:
         return not self.skipped
+
+    @property
+    def proves_legality(self) -> bool:
+        """One model's word that its spec is complete is only an opinion."""
+        return self.complete and self.origin in ("file", "statement")
+
+    @property
+    def reading(self) -> list[str]:
+        """What the reader took the input to be, in a few lines."""
+        return (ast.get_docstring(ast.parse(self.source)) or "").splitlines() if self.origin == "statement" else []
 
     @property
     def sandboxed(self) -> bool:
@@ -87,6 +100,15 @@ class Spec:
     def simpler(self, data: bytes, start: int, count: int) -> list[tuple[int, bytes]] | None:
         found = self._call("simpler", _text(data), start, count)
         return None if found is None else [(number, text.encode()) for number, text in found]
+
+    def shared_traits(self, inputs: Sequence[bytes]) -> list[tuple[str, str, float]]:
+        return list(map(tuple, self._call("shared_traits", list(map(_text, inputs)))))
+
+    def lacked_traits(self, inputs: Sequence[bytes], traits: Sequence[tuple[str, str]]) -> list[list[int]]:
+        return list(self._call("lacked_traits", list(map(_text, inputs)), traits))
+
+    def with_traits(self, inputs: Sequence[bytes], traits: Sequence[tuple[str, str]]) -> list[bytes | None]:
+        return _encoded(self._call("with_traits", list(map(_text, inputs)), traits))
 
     def split(self, data: bytes) -> list[bytes]:
         return [text.encode() for text in self._call("split", _text(data))]

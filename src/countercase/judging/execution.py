@@ -148,7 +148,8 @@ def _failure(facts: RunFacts, stderr: str, launch: Launch) -> tuple[Verdict | No
             "tasks": (Verdict.RE, f"started more than {MAX_TASKS} processes and threads"),
         }[facts.exceeded]
     if not facts.status:
-        return None, ""
+        in_thread = stderr and _shows(launch.thread_crash, stderr) and _shows(launch.out_of_memory, stderr)
+        return (Verdict.MLE, "ran out of memory") if in_thread else (None, "")
     if not facts.compiled:
         return Verdict.CE, "does not compile"
     if _shows(launch.out_of_memory, stderr):

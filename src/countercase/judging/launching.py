@@ -23,7 +23,7 @@ _SANITIZERS = {
     "ASAN_OPTIONS": "detect_leaks=0:handle_abort=1:quarantine_size_mb=32:print_legend=0:alloc_dealloc_mismatch=0",
     "UBSAN_OPTIONS": "print_stacktrace=1",
 }
-_LARGEST_JAVA_STACK = 1024
+_LARGEST_JAVA_STACK, _YOUNG_JAVA_HEAP = 1024, 32
 
 
 def needs_no_folder(program: Program) -> bool:
@@ -36,6 +36,7 @@ def launch_of(program: Program, build: Build, limits: Limits, *, checked: bool, 
     sanitized = checked and bool(language.checked_flags)
     values = placeholders(program, language)
     values |= {"memory": str(limits.memory), "stack": str(min(limits.memory, _LARGEST_JAVA_STACK))}
+    values["heap"] = str(limits.memory + _YOUNG_JAVA_HEAP)
     values["build"] = str(build.folder or ".")
     command = tuple(word.removeprefix("./") for word in fill(language.run, values))
     launch = Launch(

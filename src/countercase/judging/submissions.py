@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from copy import replace
 from pathlib import Path
 
-from countercase.cache import cache_folder
+from countercase.cache import cache_folder, keep
 from countercase.errors import UserError
 from countercase.judging.judge import Judge
 from countercase.judging.languages import languages
@@ -67,7 +67,7 @@ def measure_time_limit(judge: Judge, progress: Progress) -> tuple[Judge, dict[Su
     slowest = max(ruling.run.time for rulings in passed.values() for ruling in rulings)
     steps = max(1, math.ceil(slowest * (problem.time_multiplier or 1) / problem.time_resolution))
     seconds = round(float(steps * problem.time_resolution), 6)
-    _cache_file(problem).write_text(str(seconds))
+    keep(_cache_file(problem), seconds)
     return _with_time_limit(judge, seconds), passed
 
 

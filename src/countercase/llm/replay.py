@@ -7,7 +7,7 @@ from math import inf
 from pathlib import Path
 
 from countercase import store
-from countercase.cache import cache_folder
+from countercase.cache import cache_folder, keep
 from countercase.llm.model import Model, Reply, Request, Usage
 from countercase.llm.replies import read_reply
 
@@ -46,7 +46,7 @@ class Replayed:
 
 def _remember(path: Path, request: Request, reply: Reply) -> None:
     record = {"message": reply.message, "usage": reply.usage, "truncated": reply.truncated, "logprob": reply.logprob}
-    store.save(path, record | {"max_tokens": request.max_tokens})
+    keep(path, record | {"max_tokens": request.max_tokens})
 
 
 def _recall(path: Path, request: Request) -> Reply | None:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from countercase.agents.written_specs import spec_objection
-from countercase.attack.arena import Arena
+from countercase.commands.arena import arena_with
 from countercase.commands.gen import Size, gen
 from countercase.commands.hack import hack
 from countercase.commands.judge import judge
@@ -78,7 +78,7 @@ class Commands:
     def check_spec(self, problem: str, spec: Annotated[str, Field(description="The source of a spec.")]) -> str:
         """Check that a spec accepts the samples and generates nothing known to be illegal, and see what it draws."""
         # The spec under test may be a new version of the one in the folder.
-        arena = Arena(Judge(replace(self.folder.problem(problem), spec_source=None), self.runner))
+        arena = arena_with(Judge(replace(self.folder.problem(problem), spec_source=None), self.runner))
         if objection := spec_objection(arena, spec):
             return json.dumps({"passed": False, "error": objection})
         checked = Spec(spec, self.runner)

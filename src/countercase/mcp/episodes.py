@@ -11,6 +11,7 @@ from countercase.agents.episode import Episode
 from countercase.agents.hidden_judge import judge_claim
 from countercase.agents.reward import reward
 from countercase.attack.arena import Arena
+from countercase.commands.arena import arena_with
 from countercase.errors import UserError
 from countercase.judging.judge import Judge
 from countercase.judging.runner import Runner
@@ -40,7 +41,7 @@ class Episodes:
         judge = Judge(self._folder.problem(problem), self._runner)
         if not judge.problem.tests:
             raise UserError(f"{problem} has no tests, so an episode on it cannot be judged")
-        hidden = Arena(judge, references=[self._folder.program(ref)] if ref else [])
+        hidden = arena_with(judge, [self._folder.program(ref)] if ref else [])
         episode = Episode(judge, self._folder.program(candidate), tools=tools)
         for abandoned in list(self._open)[: 1 - MAX_OPEN_EPISODES]:
             self._close(abandoned)

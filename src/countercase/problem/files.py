@@ -85,8 +85,8 @@ def read_test_file(path: Path) -> Data:
 
 
 def as_judged(data: bytes) -> bytes:
-    """With no byte-order mark, and with every line ended by one line feed."""
-    data = _with_line_feeds(data)
+    """With no byte-order mark, with every line ended by one line feed, and with a page's no-break spaces plain."""
+    data = _with_line_feeds(data).replace("\u00a0".encode(), b" ")
     return data + b"\n" if data and not data.endswith(b"\n") else data
 
 

@@ -91,7 +91,9 @@ def _read_folder(folder: Path) -> Problem:
 
 def _with_spec(problem: Problem) -> Problem:
     if problem.folder and (problem.folder / "spec.py").exists():
-        return replace(problem, spec_source=read_text(problem.folder / "spec.py", "source file"))
+        # A shell makes the file before `countercase spec p > p/spec.py` starts.
+        source = read_text(problem.folder / "spec.py", "source file")
+        return replace(problem, spec_source=source if source.strip() else None)
     return problem
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
+from countercase.problem.files import as_judged
 from countercase.problem.headings import role_of
 from countercase.problem.markup.blocks import Block, tidy
 from countercase.problem.model import Statement, Test
@@ -46,9 +47,10 @@ def outline(blocks: list[Block], clean: Clean = str) -> tuple[Statement, list[Te
             data, prose = _sample(part)
             shown.append(f"```\n{data or ''}```")
             if data is not None and part.role == "sample input":
-                inputs.append(data.encode(errors="replace"))
+                inputs.append(as_judged(data.encode(errors="replace")))
             elif data is not None and inputs:
-                samples.append(Test(f"sample-{len(samples) + 1}", inputs.pop(), data.encode(errors="replace"), True))
+                answer = as_judged(data.encode(errors="replace"))
+                samples.append(Test(f"sample-{len(samples) + 1}", inputs.pop(), answer, True))
         if part.role in ("sample input", "sample output", "examples"):
             section = "notes"
         lines = _lines(prose, clean)

@@ -2,8 +2,6 @@
 
 import fcntl
 import os
-import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -13,6 +11,7 @@ from countercase.errors import UserError
 from countercase.problem.files import SavedStem, read_text, within
 from countercase.problem.formats.folder import tests_in
 from countercase.problem.model import Problem
+from countercase.store import write_whole
 
 
 def check_can_save(problem: Problem) -> Path:
@@ -58,7 +57,8 @@ def _save_loose(format: str, folder: Path, names: Iterator[str], input: bytes, a
 
         tests, suffix = within(folder, group_folders(folder)[-1]), ".ans"
     name = next(name for name in names if not any(tests.glob(f"{name}.*")))
-    _create({tests / f"{name}.in": input, tests / f"{name}{suffix}": answer})
+    # An input is what makes a test, so it comes last.
+    _create({tests / f"{name}{suffix}": answer, tests / f"{name}.in": input})
     return tests / f"{name}.in"
 
 
@@ -68,24 +68,27 @@ def _save_listed(format: str, manifest: Path, names: Iterator[str], input: bytes
     before = read_text(manifest, "settings file")
     name = next(name for name in names if f'"{name}"' not in before)
     if format == "cph":
-        text, input_file = companion.with_cph_test(manifest, name, input, answer), manifest
-    else:
-        text, input_file, answer_file = (
-            uoj.with_uoj_test(manifest) if format == "uoj" else polygon.with_polygon_test(manifest, name)
-        )
-        _create({input_file: input, answer_file: answer})
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=manifest.parent, delete=False) as draft:
-        draft.write(text)
-    shutil.copymode(manifest, draft.name)
-    os.replace(draft.name, manifest)
+        _create({}, manifest, companion.with_cph_test(manifest, name, input, answer))
+        return manifest
+    text, input_file, answer_file = (
+        uoj.with_uoj_test(manifest) if format == "uoj" else polygon.with_polygon_test(manifest, name)
+    )
+    _create({answer_file: answer, input_file: input}, manifest, text)
     return input_file
 
 
-def _create(files: dict[Path, bytes | None]) -> None:
+def _create(files: dict[Path, bytes | None], manifest: Path | None = None, listing: str = "") -> None:
+    """All of the files, in their order, and then the manifest; or nothing. Each is written whole and then renamed."""
     for path in filter(os.path.lexists, files):
         raise UserError(f"cannot save a test as {path}: a file is there already")
-    for path, data in files.items():
-        if data is not None:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("xb") as file:
-                file.write(data)
+    try:
+        for path, data in files.items():
+            if data is not None:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                write_whole(path, data)
+        if manifest:
+            write_whole(manifest, listing)
+    except BaseException:
+        for path in filter(os.path.lexists, files):
+            path.unlink()
+        raise

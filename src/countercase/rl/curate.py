@@ -220,13 +220,17 @@ def _too_slow_to_finish(problem: Problem, rulings: list[Ruling]) -> bool:
 def _why_no_break_counts(stored: StoredProblem, runner: Runner) -> str | None:
     """On such a problem a true break would earn nothing, which teaches the policy not to look for one."""
     problem = stored.problem
-    if problem.comparison.many_answers and not (problem.checker or problem.interactor):
+    if not problem.comparison.determined and not (problem.checker or problem.interactor):
         return "with many right answers and no checker"
     arena = arena_of(stored, runner)
     if problem.validators:
         arena.judge.validate([test.input for test in problem.tests])  # Raises if a validator does not work.
-    elif not arena.can_prove_legal:
-        return "without a validator or a complete spec"
+    if not arena.can_prove_legal:
+        return (
+            "without a validator that checks all that is promised"
+            if problem.validators
+            else "without a validator or a complete spec"
+        )
     return None
 
 

@@ -14,6 +14,7 @@ from countercase.agents.calls import ToolSet
 from countercase.agents.episode import DEFAULT_BUDGETS, Budgets, Episode
 from countercase.agents.hidden_judge import judge_claim
 from countercase.attack.arena import Arena
+from countercase.commands.arena import arena_with
 from countercase.errors import UserError
 from countercase.judging.judge import Judge
 from countercase.judging.runner import Runner
@@ -53,7 +54,7 @@ def read_settings[Settings: BaseModel](kind: type[Settings], given: Mapping[str,
 
 
 def arena_of(stored: StoredProblem, runner: Runner) -> Arena:
-    return Arena(Judge(stored.problem, runner), references=[stored.reference] if stored.reference else [])
+    return arena_with(Judge(stored.problem, runner), [stored.reference] if stored.reference else [])
 
 
 @dataclass(frozen=True)

@@ -95,7 +95,7 @@ class Challenger:
     def _won_appeal(self, outcome: Outcome) -> bool:
         """Two brute forces can share a mistake. If a panel sides with the program, two new ones settle it."""
         arena, found = self._context.arena, outcome.counterexample
-        by_brute_forces = outcome.verdict == Verdict.WA and not (arena.references or arena.problem.checker)
+        by_brute_forces = outcome.verdict == Verdict.WA and arena.oracle.origin == "model" and not arena.problem.checker
         if not (found and by_brute_forces and outcome.status == "broken" and self._appeals < APPEALS):
             return False
         if len(found.input) > SHOWN_CHARACTERS or not arena.brute_forces:

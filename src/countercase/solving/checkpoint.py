@@ -1,12 +1,13 @@
 """Keeping a search's record on disk, so that it can be resumed."""
 
+from contextlib import suppress
 from copy import replace
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from countercase import store
-from countercase.cache import cache_folder, touch, trim
+from countercase.cache import cache_folder, keep, touch, trim
 from countercase.errors import UserError
 from countercase.problem.model import Problem
 from countercase.solving.record import SearchRecord
@@ -41,5 +42,6 @@ class Checkpoint:
     def save(self, record: SearchRecord) -> None:
         """A search that has done nothing leaves an earlier one in place."""
         if record.programs:
-            self._path.parent.mkdir(exist_ok=True)
-            store.save(self._path, _Stored(record=record).model_dump(mode="json"))
+            with suppress(OSError):
+                self._path.parent.mkdir(exist_ok=True)
+            keep(self._path, _Stored(record=record).model_dump(mode="json"))

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+from countercase.evidence.oracle import NO_ANSWER, Answer
+from countercase.evidence.rules import Evidence
+from countercase.judging.results import Run
 from countercase.llm.templates import clip
-from countercase.problem.model import Test, Verdict
+from countercase.problem.model import Program, Test, Verdict
 from countercase.solving.context import SearchContext
 from countercase.solving.record import Attempt, FailedTest, FoundTest, SearchRecord
 from countercase.solving.settings import SearchSettings
@@ -97,10 +100,21 @@ class Suite:
         if not tests:
             return []
         program = self._context.programmer.program(source)
-        cases = [Test(f"found-{index}", test.input, test.expected) for index, test in tests]
-        rulings = self._context.arena.lenient_judge.test(program, cases)
+        arena = self._context.arena
+        rulings = arena.lenient_judge.test(
+            program, [Test(f"found-{i}", test.input, test.expected) for i, test in tests]
+        )
+        failed = [
+            (*entry, ruling) for entry, ruling in zip(tests, rulings, strict=True) if ruling.verdict != Verdict.AC
+        ]
         return [
             FailedTest(index, ruling.verdict, ruling.run.detail or clip(ruling.run.output, _KEPT_OUTPUT))
-            for (index, _), ruling in zip(tests, rulings, strict=True)
-            if ruling.verdict != Verdict.AC and (ruling.certain or not self._settings.weighs_evidence)
+            for index, test, ruling in failed
+            if not self._settings.weighs_evidence or self._is_proven_wrong(program, test, ruling.run)
         ]
+
+    def _is_proven_wrong(self, program: Program, test: FoundTest, run: Run) -> bool:
+        """Taking the test at its word: how far it can be believed is in its own legs."""
+        rules = self._context.arena.rules
+        expected = NO_ANSWER if test.expected is None else Answer(test.expected, "the test's answer", is_fixed=True)
+        return rules.replay(program, Evidence(test.input, run, expected)).proven_wrong

@@ -4,12 +4,14 @@ from enum import StrEnum
 from itertools import islice
 
 from countercase.agents.generators import BadGenerator, generated_input
+from countercase.commands.arena import arena_with
 from countercase.errors import UserError
+from countercase.evidence.rules import Rules
 from countercase.experiments.data.row import Row
 from countercase.judging.judge import Judge
-from countercase.judging.results import Ruling, Run
+from countercase.judging.results import Run
 from countercase.judging.runner import Runner
-from countercase.problem.model import Data, Program, Test, Verdict
+from countercase.problem.model import Program, Test, Verdict
 
 _JURORS = 5
 
@@ -59,31 +61,31 @@ class Referee:
             return Hack.BAD_GENERATOR
         if self._judge.validate([input])[0]:
             return Hack.ILLEGAL
-        rulings = self._rulings(input, self._judge.confirm(candidate, input), without=candidate)
-        failures = [ruling for ruling in rulings if ruling.verdict != Verdict.AC]
-        if rulings and not failures:
+        found = self._rules(without=candidate).rule(candidate, input)
+        # With no validator the figure is reported as unvalidated, so the input is taken as it is.
+        if found.status == "broken" or (found.proven_wrong and not self._row.problem.validators):
+            return Hack.HACKED
+        if found.compared and not found.wrong:
             return Hack.HARMLESS
-        if not all(ruling.certain for ruling in failures):
-            return Hack.OTHER_ANSWER
-        return Hack.HACKED if 2 * len(failures) > len(rulings) else Hack.UNDECIDED
+        differs = found.answer.trusted and not found.compared and not found.run.failure
+        return Hack.OTHER_ANSWER if differs else Hack.UNDECIDED
 
     def is_valid_label(self, input: bytes, expected: bytes) -> bool | None:
         """Whether the input is legal and the output right. None where nothing here can tell."""
         if self._judge.validate([input])[0]:
             return False
-        certain = [ruling for ruling in self._rulings(input, Run(None, expected)) if ruling.certain]
-        return 2 * sum(ruling.verdict == Verdict.AC for ruling in certain) > len(certain) if certain else None
+        rules = self._rules()
+        [found] = rules.glance([input], [Run(None, expected)], rules.oracle.answers([input], rules.patience))
+        return not found.wrong if found.compared else None
 
     def _passes(self, program: Program, tests: tuple[Test, ...]) -> bool:
         rulings = self._judge.test(program, tests, until_failure=True) if tests else []
         return all(ruling.verdict == Verdict.AC for ruling in rulings)
 
-    def _rulings(self, input: bytes, run: Run, without: Program | None = None) -> list[Ruling]:
-        """The run against each juror's answer. Accepted programs are sometimes wrong, so one is not enough."""
+    def _rules(self, without: Program | None = None) -> Rules:
+        """Accepted programs are sometimes wrong, so several must agree."""
         accepted = (candidate.program for candidate in self._row.accepted if candidate.program != without)
-        runs = [self._judge.run(juror, input) for juror in islice(filter(self._builds, accepted), _JURORS)]
-        answers: list[Data] = [juror_run.output for juror_run in runs if not juror_run.failure]
-        return [self._judge.rule(input, answer, run) for answer in answers]
+        return arena_with(self._judge, list(islice(filter(self._builds, accepted), _JURORS))).rules
 
     def _builds(self, program: Program) -> bool:
         try:

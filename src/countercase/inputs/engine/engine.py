@@ -14,6 +14,7 @@ from .choosers import Chooser, Enumerator, Follower
 from .draft import BLOCKS, Draft, Patch, counters, slots
 from .mutate import midpoint, mutation
 from .reading import Reading
+from .regularities import impose, lacks, shared_traits
 from .rules import Rejected
 from .simplify import simplifications
 from .styles import Hints, Recipe, Stylist
@@ -54,7 +55,27 @@ class Engine:
     def generate(
         self, recipes: list[dict[str, Any]], hints: dict[str, Any], deadline: float = math.inf
     ) -> list[str | None]:
-        return [self._generated(Recipe(**recipe), Hints(**hints), deadline) for recipe in recipes]
+        texts = [self._generated(Recipe(**recipe), Hints(**hints), deadline) for recipe in recipes]
+        traits = hints.get("traits")
+        return [text and self.with_traits([text], traits)[0] for text in texts] if traits else texts
+
+    def shared_traits(self, texts: list[str]) -> list[tuple[str, str, float]]:
+        return shared_traits([draft for draft in map(self._draft, texts) if draft])
+
+    def lacked_traits(self, texts: list[str], traits: list[list[str]]) -> list[list[int]]:
+        return [lacks(self._draft(text) or [], traits) for text in texts]
+
+    def with_traits(self, texts: list[str], traits: list[list[str]]) -> list[str | None]:
+        """For each text, a legal one like it that has the traits; None where none was found."""
+        return [self._with_traits(text, traits) for text in texts]
+
+    def _with_traits(self, text: str, traits: list[list[str]]) -> str | None:
+        draft = self._draft(text)
+        if draft is None or not lacks(draft, traits):
+            return None if draft is None else text
+        impose(draft, traits)
+        result = self._patched(draft, [], Chooser(), len(text))
+        return None if result is None or self.lacked_traits([result], traits)[0] else result
 
     def in_order(self, cursor: list[Any] | None, count: int) -> tuple[list[str], list[Any] | None]:
         """The next of all inputs, simplest first, and the cursor to go on from; None when there are no more."""

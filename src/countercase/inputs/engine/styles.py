@@ -46,6 +46,8 @@ class Hints:
 
     numbers: Sequence[int] = ()
     words: Sequence[str] = ()
+    traits: Sequence[Sequence[str]] = ()
+    """Those that the input is then given, as `Engine.with_traits` takes them."""
 
 
 @dataclass

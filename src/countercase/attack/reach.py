@@ -1,0 +1,59 @@
+"""How far a search got, so that surviving it is not taken for more than it is."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from countercase.attack.case import Observation
+from countercase.attack.trial import Trial
+from countercase.inputs.engine.styles import LARGEST
+
+_FEW_INPUTS = 100
+
+
+@dataclass
+class Reach:
+    runs: int = 0
+    compared: int = 0
+    longest: int = 0
+    longest_compared: int = 0
+    ran_full_size: bool = False
+    is_exhaustive: bool = False
+
+    def add(self, observation: Observation) -> None:
+        case, compared = observation.case, observation.evidence.compared
+        self.runs += 1
+        self.compared += compared
+        self.longest = max(self.longest, len(case.data))
+        self.longest_compared = max(self.longest_compared, len(case.data) * compared)
+        self.ran_full_size |= case.making is not None and case.making.recipe.fill and case.making.recipe.size == LARGEST
+
+    def described(self, trial: Trial) -> str:
+        opening = f"No failure in {self.runs:,} input{'s' * (self.runs != 1)}. That does not prove the program correct."
+        return "\n".join([opening, *self._answers_unchecked(trial), *self._inputs_untried(trial)])
+
+    def _answers_unchecked(self, trial: Trial) -> Iterator[str]:
+        arena, problem = trial.arena, trial.arena.problem
+        if problem.comparison.many_answers and not problem.checker:
+            yield "Many answers are right here, so an answer that differs was not held against it: give a --checker."
+        elif not arena.has_oracle and not problem.interactor:
+            yield "No answer was compared, but on the problem's tests: give a slow but correct program with --ref."
+        elif not arena.oracle.suits_checker:
+            yield "No answer was compared, but on the problem's tests: its checker needs its own answer files."
+        elif self.compared < self.runs:
+            size = f", none longer than {self.longest_compared:,} bytes" * (2 * self.longest_compared < self.longest)
+            yield f"Its answer could be checked on {self.compared:,} of them{size}."
+        for error, _ in trial.oracle_errors.most_common(1):
+            yield f"The reference gave no answer on {trial.oracle_errors.total():,} of them, as in {error}"
+        if trial.unjudged:
+            yield f"The checker failed on {trial.unjudged:,} inputs, which may be illegal."
+
+    def _inputs_untried(self, trial: Trial) -> Iterator[str]:
+        spec = trial.arena.spec
+        if spec and not spec.complete and not trial.arena.problem.validators:
+            yield "Part of the statement was not understood, so some legal inputs may never have been drawn."
+        if self.is_exhaustive:
+            return
+        if not self.ran_full_size:
+            yield f"No input of the largest size was run: the longest had {self.longest:,} bytes."
+        if self.runs < _FEW_INPUTS:
+            yield "That is very few inputs: give a larger --budget."
