@@ -11,7 +11,7 @@ import countercase
 from countercase.attack.arena import Arena
 from countercase.inputs.spec import Spec
 from countercase.judging.judge import Judge
-from countercase.problem.model import Limits, Program, Submission, Test, Tool, Verdict
+from countercase.problem.model import Comparison, Limits, Program, Submission, Test, Tool, Verdict
 
 PROBLEM = problem_with('s.int("n", 1, 30)', "5\n", "5\n")
 ECHO = python("print(input())", "echo")
@@ -111,6 +111,12 @@ def test_a_saved_answer_does_not_outrank_a_reference(hack):
     result = hack(problem, ECHO, ref=[ECHO])
     assert result.status == "survived"
     assert any("hack-001 has another answer" in note for note in result.notes)
+
+
+def test_an_unplaced_difference_is_suspect_until_the_reference_shows_that_it_is_free(hack):
+    problem = replace(PROBLEM, comparison=Comparison(unplaced="it may be free"))
+    assert "it may be free" in hack(problem, WRONG_ON_7, ref=[ECHO]).diagnosis
+    assert hack(problem, ECHO, ref=[python("print(int(input()) + 1)")]).status == "survived"
 
 
 def test_a_no_break_space_in_a_sample_is_a_space():

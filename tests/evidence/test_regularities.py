@@ -55,7 +55,11 @@ def hack(runner):
         (ARRAY, ["9\n3 7 1 6 2 5 4 9 8", "6\n9 2 8 3 7 1"], "the values of a are distinct"),
         (ARRAY, ["11\n5 9 2 7 5 2 1 4 9 1 7"], "the values of a come in pairs, but for one at most"),
         (EDGES, ["9 8\n2 1\n2 3\n4 3\n4 5\n6 5\n6 7\n8 7\n8 9"] * 2, "the pairs (u and v) form a connected graph"),
-        (EDGES, ["9 9\n2 7\n1 8\n1 2\n1 3\n2 9\n4 5\n4 6\n7 8\n3 5"], "each pair (u and v) has its smaller number first"),
+        (
+            EDGES,
+            ["9 9\n2 7\n1 8\n1 2\n1 3\n2 9\n4 5\n4 6\n7 8\n3 5"],
+            "each pair (u and v) has its smaller number first",
+        ),
     ],
 )
 def test_what_the_samples_share_beyond_chance(runner, section, samples, claim):

@@ -23,7 +23,7 @@ def equip(arena: Arena, model: Model, *, seed: int = 0, progress: Progress = sil
         return arena
     if spec := write_spec(arena, model, seed=seed, progress=progress):
         arena = arena.changed(spec=spec)
-    lacks_checker = problem.comparison.many_answers and problem.checker is None
+    lacks_checker = not problem.comparison.determined and problem.checker is None
     if arena.has_oracle and not lacks_checker:
         return arena
     judge = arena.judge

@@ -33,7 +33,7 @@ class Reach:
 
     def _answers_unchecked(self, trial: Trial) -> Iterator[str]:
         arena, problem = trial.arena, trial.arena.problem
-        if problem.comparison.many_answers and not problem.checker:
+        if (problem.comparison.many_answers or arena.oracle.shows_other_answers) and not problem.checker:
             yield "Many answers are right here, so an answer that differs was not held against it: give a --checker."
         elif not arena.has_oracle and not problem.interactor:
             yield "No answer was compared, but on the problem's tests: give a slow but correct program with --ref."

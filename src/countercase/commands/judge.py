@@ -115,6 +115,8 @@ def _judge_program(judge: Judge, program: Program, until_failure: bool, progress
             leg = _across_toolchains(judge, program, test, ruling, judged.message)
             proven |= {ruling.verdict} if leg.strength == "proven" else set()
             judged = replace(judged, certain=leg.strength == "proven", message=leg.reason, remedy=leg.remedy)
+        elif ruling.doubt:
+            judged = replace(judged, remedy=f"{ruling.doubt}; pass --checker to decide")
         tests.append(judged)
     return replace(summary, tests=tests)
 

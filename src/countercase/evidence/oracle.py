@@ -9,7 +9,7 @@ from functools import cached_property
 from countercase.errors import UserError
 from countercase.judging.installations import version_of
 from countercase.judging.judge import Judge
-from countercase.judging.results import Run
+from countercase.judging.results import Ruling, Run
 from countercase.judging.sanitizers import sanitizer_complaint
 from countercase.judging.toolchains import language_of
 from countercase.judging.tools import ToolFault, compiler_complaint, own_error
@@ -55,10 +55,19 @@ class Oracle:
         self.conflicts: dict[str, str] = {}
         """For each saved test whose answer the programs contradict, whose answer took its place."""
 
-    @cached_property
+    @property
     def sample_time(self) -> float:
         """The slowest time on a sample that was answered. Raises `UserError` if a program fails a sample."""
-        slowest, samples = 0.0, self._judge.problem.samples
+        return max((ruling.run.time for ruling in self._on_samples if not ruling.run.failure), default=0.0)
+
+    @property
+    def shows_other_answers(self) -> bool:
+        """A reference that departs from a sample's answer, where that may be allowed, shows that it is."""
+        return self.origin != "model" and any(ruling.doubt for ruling in self._on_samples)
+
+    @cached_property
+    def _on_samples(self) -> list[Ruling]:
+        every, samples = list[Ruling](), self._judge.problem.samples
         for program in self.programs:
             if (error := self._judge.build(program).error) is not None:
                 raise self._unusable(program, "does not compile", compiler_complaint(error))
@@ -70,8 +79,8 @@ class Oracle:
                     raise self._unusable(program, f"fails {test.name}", own_error(ruling.run))
                 if ruling.verdict == Verdict.WA and ruling.certain:
                     raise self._unusable(program, f"fails {test.name}", ruling.message)
-                slowest = max(slowest, 0.0 if ruling.run.failure else ruling.run.time)
-        return slowest
+            every += rulings
+        return every
 
     def _unusable(self, program: Program, fault: str, why: str) -> UserError:
         version = version_of(language_of(self._judge.on_toolchain(program)))

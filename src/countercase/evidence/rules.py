@@ -240,7 +240,8 @@ class Rules:
         if not ruling.certain:
             # Among many right answers, only a claim that there is none can be weighed against another output.
             denies = denies_solution(ruling.run.output) or denies_solution(answer.output)
-            doubt = ruling.doubt or "many answers may be right" * denies
+            is_unplaced = bool(ruling.doubt) and not self.oracle.shows_other_answers
+            doubt = ruling.doubt if is_unplaced else "many answers may be right" * denies
             return Leg("weak", f"{reason}; but {doubt}", "give a --checker") if doubt else None
         return Leg("weak", f"{reason}; but {answer.doubt}", GIVE_A_REFERENCE) if answer.doubt else Leg("proven", reason)
 

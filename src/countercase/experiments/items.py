@@ -100,4 +100,4 @@ def _singles(row: Row, candidates: Sequence[Candidate], settings: Settings) -> l
 
 def can_judge_hacks(row: Row) -> bool:
     problem = row.problem
-    return bool(row.accepted and (problem.checker or problem.interactor or not problem.comparison.many_answers))
+    return bool(row.accepted and (problem.checker or problem.interactor or problem.comparison.determined))

@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from countercase.rl.solvers import compute_score, solver_reward
+    from countercase.rl.solvers import compute_score, is_scorable, solver_reward
 
-__all__ = ["compute_score", "solver_reward"]
+__all__ = ["compute_score", "is_scorable", "solver_reward"]
 
 
 def __getattr__(name: str) -> object:

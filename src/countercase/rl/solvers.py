@@ -16,7 +16,8 @@ from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt
 from countercase.agents.hidden_judge import official_verdict
 from countercase.attack.arena import Arena
 from countercase.attack.search import attack
-from countercase.cache import cache_folder
+from countercase.cache import cache_folder, keep
+from countercase.commands.arena import arena_with
 from countercase.errors import CountercaseError, Fault, UserError
 from countercase.experiments.data.apps import apps_readings
 from countercase.experiments.data.parts import Pair, split_tests
@@ -29,7 +30,7 @@ from countercase.llm.parallel import concurrently
 from countercase.problem.load import problem_from_statement
 from countercase.problem.model import Limits, Problem, Program, Statement, Test, Tool, Verdict
 from countercase.rl.environment import read_settings
-from countercase.store import digest, write_whole
+from countercase.store import digest
 
 type GroundTruth = str | Mapping[str, Any]
 
@@ -163,7 +164,7 @@ class _Exam:
             return False
         found = outcome.counterexample
         kept = _Found(input=found.input, answer=found.expected)
-        write_whole(self._folder / f"{digest(found.input)}.json", kept.model_dump_json())
+        keep(self._folder / f"{digest(found.input)}.json", kept.model_dump(mode="json"))
         return True
 
     @property
@@ -192,7 +193,7 @@ class _Exam:
         if official_verdict(self._judge, reference) is not Verdict.AC:
             _log.warning("a row's reference fails its tests, so its replies are judged on those tests alone")
             return None
-        arena = Arena(self._judge, references=[reference])
+        arena = arena_with(self._judge).changed(references=[reference])
         return arena if arena.can_prove_legal else None
 
 
