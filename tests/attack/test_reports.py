@@ -44,7 +44,7 @@ def folder(tmp_path):
 
 def test_the_reading_and_each_open_sentence_are_shown(cli, folder):
     (folder / "p/statement.md").write_text(STATEMENT.format("It is guaranteed that the crate floats."))
-    shown = cli(*HACK, cwd=folder).stdout.partition("The input was read as")[2]
+    shown = cli("hack", "p", "ref.py", cwd=folder).stdout.partition("The input was read as")[2]
     assert "20" in shown.partition("Not checked")[0]
     assert "the crate floats" in shown.partition("Not checked")[2]
 
@@ -67,6 +67,15 @@ def test_control_and_direction_characters_are_spelled_out(cli, folder):
     assert done.returncode == 1
     assert not {"\x1b", "\u202e"} & set(done.stdout + done.stderr)
     assert printable("a\u2066b\x9b") == "a\\u2066b\\x9b"
+
+
+def test_a_lost_character_is_refused_only_where_it_may_be_part_of_a_bound(folder):
+    statement = folder / "p/statement.md"
+    statement.write_bytes(("Café.\n\n" + STATEMENT.format("")).encode("cp1252"))
+    assert countercase.load_problem(statement).samples
+    statement.write_bytes(STATEMENT.format("Also n–1 > 0.").encode("cp1252"))
+    with pytest.raises(countercase.UserError, match="save it again as UTF-8"):
+        countercase.load_problem(statement)
 
 
 def test_an_empty_spec_counts_as_absent(cli, folder):

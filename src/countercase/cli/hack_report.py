@@ -49,7 +49,8 @@ def _print_reading(console: Console, result: HackResult) -> None:
     lines = result.reading[:_LINES_OF_READING]
     if len(result.reading) > len(lines):
         lines.append("... and more, which `countercase spec` prints")
-    for title, shown in (("The input was read as", lines), ("Not checked", result.open)):
+    unsaid = [sentence for sentence in result.open if not (result.legal and sentence in result.legal.reason)]
+    for title, shown in (("The input was read as", lines), ("Not checked", unsaid)):
         if shown:
             console.print(f"\n{title}", style="bold")
             print_lines(console, (f"  {line}" for line in shown))

@@ -1,5 +1,6 @@
 """A problem from its statement."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, get_args
@@ -7,12 +8,13 @@ from typing import Literal, get_args
 from countercase.errors import UserError
 from countercase.problem.calls import stated_calls
 from countercase.problem.comparison import stated_comparison
-from countercase.problem.files import read_text
+from countercase.problem.files import read_text_bytes
 from countercase.problem.limits import stated_limits
 from countercase.problem.markup.text import text_blocks, without_markdown
 from countercase.problem.model import Problem, Statement, Test
 from countercase.problem.outline import outline
 from countercase.problem.wording import is_interactive
+from countercase.serial import as_text
 
 Markup = Literal["md", "txt", "html", "tex"]
 
@@ -64,8 +66,14 @@ def problem_from_file(path: Path | None, name: str, tests: Sequence[Test] = ()) 
     """With no path, a problem that has only tests."""
     if path is None:
         return Problem(name, Statement(), tuple(sorted(tests, key=lambda test: not test.sample)), stated_limits(""))
-    text = read_text(path, "statement")
-    return problem_from_statement(text, MARKUPS[path.suffix.lower()], name=name, tests=tests, folder=path.parent)
+    content = read_text_bytes(path, "statement")
+    text, markup = as_text(content), MARKUPS[path.suffix.lower()]
+    problem = problem_from_statement(text, markup, name=name, tests=tests, folder=path.parent)
+    # Elsewhere a lost character costs nothing, but here it may be a sign in a bound.
+    about_input = "\n".join(problem.statement.sections.get(title, "") for title in ("input", "constraints"))
+    if text.encode() != content and (lost := re.search(".{0,30}\ufffd.{0,10}", about_input)):
+        raise UserError(f"{path} is not UTF-8, so a character is lost in {lost[0]!r}: save it again as UTF-8")
+    return problem
 
 
 def _outline(text: str, markup: Markup, folder: Path | None) -> tuple[Statement, list[Test]]:
