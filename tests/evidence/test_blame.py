@@ -50,6 +50,20 @@ def test_it_still_convicts_where_it_is_sound(hack):
     assert (result.status, result.input) == ("broken", b"7\n")
 
 
+@needs_cpp
+def test_under_an_open_sentence_it_marks_the_input_as_illegal(hack):
+    problem = problem_with('s.int("n", 1, 30)', "5\n", "5\n", skipped=["The weight fits in 32 bits."])
+    assert hack(problem, ECHO, ref=[OVERFLOWS_FROM_22]).status == "survived"
+
+
+def test_the_capitals_of_yes_and_no_prove_nothing(hack):
+    problem = problem_with('s.int("n", 1, 30)', "5\n", "YES\n")
+    says = [
+        python(f"print({yes!r} if int(input()) < {top} else 'NO')") for yes, top in (("YES", 9), ("Yes", 9), ("Yes", 8))
+    ]
+    assert [hack(problem, one, ref=says[:1]).status for one in says[1:]] == ["suspect", "broken"]
+
+
 def test_a_packages_solutions_are_checked_against_each_other(hack):
     result = hack(package(WRONG_ON_7, ALSO_RIGHT), ECHO)
     assert result.status == "suspect"

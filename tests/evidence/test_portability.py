@@ -104,6 +104,8 @@ def test_judge_doubts_the_same_failures(runner, with_old_python):
         ("import multiprocessing\nmultiprocessing.Pool(2)", ".py", "SemLock"),
         pytest.param("#include <no_such_header>", ".cpp", r"g\+\+ \d+.* no_such_header", marks=needs_cpp),
         pytest.param("#include <library/all>", ".cpp", r"g\+\+ \d+.* library/all", marks=needs_cpp),
+        pytest.param("#include <algorithm>\nlong x = std::max(0LL, 1L);", ".cpp", "conflicting", marks=needs_cpp),
+        pytest.param("#include <unistd.h>\nint link[9];", ".cpp", "previous declaration", marks=needs_cpp),
     ],
 )
 def test_what_the_machine_lacks_is_no_verdict(runner, command, source, suffix, words):

@@ -86,7 +86,7 @@ class Trial:
 
     def _looked_at_again(self, found: Evidence) -> Evidence:
         """Once the oracle has erred, a difference must not hide the candidate's real faults by coming first."""
-        oracle = self.arena.oracle
+        oracle, found = self.arena.oracle, self._rules.unless_illegal(found)
         if not (oracle.has_erred and found.proven_wrong) or found.run.failure:
             return found
         answer = found.answer

@@ -145,6 +145,17 @@ class Oracle:
         self.has_erred |= bool(doubt)
         return replace(answer, doubt=doubt)
 
+    def objects_to(self, data: bytes, answer: Answer) -> bool:
+        """Whether a reference that is sound on the samples is undefined on this input."""
+        if answer.output is None or answer.is_fixed or not self._is_sound_on_samples:
+            return False
+        return bool(self._flaw(self.programs[0], data, answer.output))
+
+    @cached_property
+    def _is_sound_on_samples(self) -> bool:
+        samples = zip(self._judge.problem.samples, self._on_samples, strict=False)
+        return not any(self._flaw(self.programs[0], read_data(test.input), one.run.output) for test, one in samples)
+
     def _flaw(self, program: Program, data: bytes, output: Data) -> str:
         if not self._judge.runner.has_checked_build(program):
             return ""

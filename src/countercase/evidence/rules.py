@@ -28,6 +28,7 @@ _NEAR_LIMIT = 0.9
 """A warm interpreter hides start-up costs, so a run that used this share of a limit is repeated afresh."""
 _LEAST_SECONDS_FOR_AN_ANSWER = 1.0
 _PROBE_SECONDS, _FEWEST_PROBES = 0.5, 5
+_YES_OR_NO = re.compile(rb"(?m)^ *(?:yes|no) *$", re.IGNORECASE)
 _NO_SOLUTION = re.compile(rb"\s*(?:-1|no|impossible|no solution|none|:\()\s*", re.IGNORECASE)
 
 
@@ -93,7 +94,7 @@ class Rules:
             [settled] = self.glance([input], [run], [self.oracle.vetted(input, expected)])
         else:
             settled = self.replay(program, first)
-        return self.with_legality(program, settled)
+        return self.with_legality(program, self.unless_illegal(settled))
 
     def compile_error(self, program: Program) -> Leg | None:
         """That the program does not compile, which needs no input."""
@@ -130,6 +131,13 @@ class Rules:
             return not self._compared(input, other, found.answer, confirm=found.answer.output is None).wrong
 
         return replace(found, wrong=on_any_toolchain(self.judge, program, input, run, found.wrong, is_right))
+
+    def unless_illegal(self, found: Evidence) -> Evidence:
+        """Where nothing vouches for an input, a reference that is undefined on it says that it breaks a promise."""
+        is_open = found.wrong and found.verdict != Verdict.TLE and not self.legality.can_prove
+        return (
+            Evidence(found.input, found.run) if is_open and self.oracle.objects_to(found.input, found.answer) else found
+        )
 
     def with_legality(self, program: Program, found: Evidence) -> Evidence:
         [legal] = self.legality.legs([found.input])
@@ -243,11 +251,20 @@ class Rules:
             is_unplaced = bool(ruling.doubt) and not self.oracle.shows_other_answers
             doubt = ruling.doubt if is_unplaced else "many answers may be right" * denies
             return Leg("weak", f"{reason}; but {doubt}", "give a --checker") if doubt else None
+        if not self.problem.checker and _differ_only_in_capitals(answer.output, ruling.run.output):
+            return Leg("weak", f"{reason}; but many judges take YES and NO in any case", "print them as the samples do")
         return Leg("weak", f"{reason}; but {answer.doubt}", GIVE_A_REFERENCE) if answer.doubt else Leg("proven", reason)
 
 
 def denies_solution(output: Data | None) -> bool:
     return isinstance(output, bytes) and _NO_SOLUTION.fullmatch(output) is not None
+
+
+def _differ_only_in_capitals(answer: Data | None, output: Data) -> bool:
+    if not (isinstance(answer, bytes) and isinstance(output, bytes)):
+        return False
+    expected, found = (_YES_OR_NO.sub(lambda word: word[0].lower(), data).split() for data in (answer, output))
+    return expected == found and answer.split() != output.split()
 
 
 def _lenient(judge: Judge) -> Judge:
