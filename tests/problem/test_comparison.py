@@ -70,6 +70,7 @@ def test_a_part_that_cannot_be_placed_is_quoted():
     ("output", "answer", "story"),
     [
         ("Print the length of the longest word.", "7", "A task."),
+        ("Print the name of the ferry that Ana is on.", "Gull", "A task."),
         ("Print the smallest index of a tallest tower.", "2", "A task."),
         ("Print the position of the tallest tower. In case of a tie, print the leftmost.", "2", "A task."),
         ("Print the pair. It can be shown that the answer is unique.", "2 3", "A task."),

@@ -123,7 +123,8 @@ def _is_determined(asked: Asked, earlier: Sequence[OutputPart], context: _Contex
     if asked is Asked.EVERY:
         return context.is_outcome
     if asked is Asked.OBJECT:
-        return question is not Asked.OPTIMUM and context.is_outcome
+        # "The" says that there is one such thing, and a lone token leaves no choice in how it is written.
+        return question is not Asked.OPTIMUM and (context.is_outcome or shape.one_token)
     if question in (Asked.OPTIMUM, Asked.VALUE, Asked.NAMED):
         return True
     return one_number or context.is_outcome
