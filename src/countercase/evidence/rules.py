@@ -246,8 +246,9 @@ class Rules:
         if ruling.run.thread_crashed:
             reason = f"{own_error(ruling.run)}, and {reason}"
         if not ruling.certain:
-            # Among many right answers, only a claim that there is none can be weighed against another output.
-            denies = denies_solution(ruling.run.output) or denies_solution(answer.output)
+            # Among many right answers, only a claim that there is none can be weighed against another output. On an
+            # input that is not proven legal, it more often means that a promise was broken.
+            denies = any(map(denies_solution, (ruling.run.output, answer.output))) and self.legality.can_prove
             is_unplaced = bool(ruling.doubt) and not self.oracle.shows_other_answers
             doubt = ruling.doubt if is_unplaced else "many answers may be right" * denies
             return Leg("weak", f"{reason}; but {doubt}", "give a --checker") if doubt else None
