@@ -4,22 +4,22 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from countercase.inputs.reader.accounting import account_for
-from countercase.inputs.reader.arguments import read_arguments
-from countercase.inputs.reader.blocks import read_blocks
-from countercase.inputs.reader.choices import readings
-from countercase.inputs.reader.declarations import scan
-from countercase.inputs.reader.document import Document
-from countercase.inputs.reader.emit import write_spec
-from countercase.inputs.reader.facts import Claim
-from countercase.inputs.reader.fitting import fit
-from countercase.inputs.reader.inference import inferred, notations, with_long_numbers_as_digits
-from countercase.inputs.reader.layout import Layout, Loop, Node
-from countercase.inputs.reader.plan import Plan
-from countercase.inputs.reader.precautions import with_precautions
-from countercase.inputs.reader.prose import read_prose
-from countercase.inputs.reader.queries import find_forms
-from countercase.inputs.reader.sentinels import ended_by, find_sentinel, is_about_ending
+from countercase.inputs.reader.conditions.accounting import account_for
+from countercase.inputs.reader.conditions.facts import Assertion
+from countercase.inputs.reader.conditions.inference import inferred, notations, with_long_numbers_as_digits
+from countercase.inputs.reader.conditions.precautions import with_precautions
+from countercase.inputs.reader.format.arguments import read_arguments
+from countercase.inputs.reader.format.blocks import read_blocks
+from countercase.inputs.reader.format.choices import readings
+from countercase.inputs.reader.format.declarations import scan
+from countercase.inputs.reader.format.fitting import fit
+from countercase.inputs.reader.format.layout import Layout, Loop, Node
+from countercase.inputs.reader.format.prose import read_prose
+from countercase.inputs.reader.format.queries import find_forms
+from countercase.inputs.reader.format.sentinels import ended_by, find_sentinel, is_about_ending
+from countercase.inputs.reader.sentences.document import Document
+from countercase.inputs.reader.spec.emit import write_spec
+from countercase.inputs.reader.spec.plan import Plan
 from countercase.inputs.spec import Spec, SpecError
 from countercase.problem.model import Problem, read_data
 
@@ -76,7 +76,7 @@ def _spec_for(document: Document, layout: Layout, samples: list[bytes]) -> str |
     claims += inferred(document, layout, claims)
     skipped += ["The statement is too long to be read whole."] if document.is_cut else []
 
-    def plan(chosen: list[Claim]) -> Plan:
+    def plan(chosen: list[Assertion]) -> Plan:
         return Plan(layout, chosen, document.is_directed)
 
     kept = _agreeing(claims, lambda chosen: _accepts(write_spec(plan(chosen), []), samples))
@@ -87,13 +87,13 @@ def _spec_for(document: Document, layout: Layout, samples: list[bytes]) -> str |
     return write_spec(plan(kept), skipped, plan(cautious) if cautious else None)
 
 
-def _agreeing(claims: list[Claim], is_accepted: Callable[[list[Claim]], bool]) -> list[Claim] | None:
+def _agreeing(claims: list[Assertion], is_accepted: Callable[[list[Assertion]], bool]) -> list[Assertion] | None:
     """As many of the claims as the samples allow: one may have been misread, or the statement may be wrong."""
     if is_accepted(claims):
         return claims
     if not is_accepted([]):
         return None
-    kept: list[Claim] = []
+    kept: list[Assertion] = []
     waiting = [[claim for claim in claims if claim.hint], [claim for claim in claims if not claim.hint]]
     for _ in range(_MOST_TRIALS):
         if not waiting:

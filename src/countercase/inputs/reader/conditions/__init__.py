@@ -1,0 +1,1 @@
+"""Stage 4: what each sentence says of the fields."""

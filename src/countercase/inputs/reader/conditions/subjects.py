@@ -1,0 +1,144 @@
+"""Phrases that say what a clause is about."""
+
+from functools import reduce
+
+from countercase.inputs.reader.conditions.binding import pointer
+from countercase.inputs.reader.conditions.clause import Clause, Meaning, Part, length
+from countercase.inputs.reader.conditions.facts import Condition
+from countercase.inputs.reader.conditions.vocabulary import PLACES, POINTS, UNITS
+from countercase.inputs.reader.format.layout import Branch, Field
+from countercase.inputs.reader.sentences.expression import Expr, number, plus
+
+
+def things(clause: Clause, named: list[Expr]) -> bool:
+    if not all(map(clause.binder.is_known, named)):
+        return False
+    items = map(clause.binder.simplify, named)
+    part = clause.part if clause.linked and clause.before(1) != ["and"] else None
+    return clause.about([one for item in items for one in (item.args if item.op == "list" else [item])], part)
+
+
+def numbers(clause: Clause) -> bool:
+    determiners = set(clause.before(3))
+    if clause.linked and (clause.follows_copula() or not determiners & {"all", "these", "each"}):
+        return True
+    if clause.words[-1] == "number" and clause.after(1) == ["of"]:
+        return False
+    is_general = determiners & {"all", "every"} and not determiners & {"these", "those"}
+    unbounded = [found for found in clause.declared("int", "real") if found not in clause.context.bounded]
+    clause.about((unbounded if is_general else []) or clause.latest("int", "real"))
+    return True
+
+
+def text(clause: Clause) -> bool:
+    if clause.words[0].startswith("string") and clause.follows_copula(6):
+        clause.make_text()
+    if not any(found.kind == "text" for found in clause.fields()):
+        clause.about(clause.texts())
+    return True
+
+
+def characters(clause: Clause) -> bool:
+    if clause.words == ["digits"] and clause.start - 1 in clause.sentence.used:
+        return False
+    return (clause.linked and clause.part is not None) or clause.about(clause.texts(), "all")
+
+
+def rows(clause: Clause) -> bool:
+    """Points, pairs or segments: the leading values of the latest rows, taken together."""
+    loops = list(dict.fromkeys(found.loop for found in clause.declared("int", "real") if found.loop))
+    loops = [loop for loop in loops if len(loop.fields) > 1]
+    if not loops and "points" in clause.words:
+        return _separate_points(clause)
+    if not loops or (clause.linked and (clause.follows_copula() or clause.before(1) == ["of"])):
+        return bool(loops)
+    fields = loops[-1 if clause.sentence.section == "input" else 0].fields
+    axes = [found for found in fields if found.label.text.lower() in ("x", "y", "z")]
+    chosen = axes if (POINTS | PLACES) & set(clause.words) and 1 < len(axes) < 4 else fields[:2]
+    return clause.about([Expr("tuple", tuple(map(pointer, chosen)))])
+
+
+def _separate_points(clause: Clause) -> bool:
+    xs, ys = ([found for found in clause.declared("int", "real") if found.label.text.lower() == axis] for axis in "xy")
+    points = [Expr("tuple", (pointer(x), pointer(y))) for x, y in zip(xs, ys, strict=False)]
+    return len(xs) == len(ys) > 1 and clause.about(points)
+
+
+def length_of(clause: Clause, named: list[Expr] | None = None) -> bool:
+    if named and things(clause, named):
+        clause.make_text()
+        if any(found.kind != "text" for found in clause.fields()):
+            return _has_own_count(clause)
+    elif named or clause.words[-1] in ("of", "the") or clause.after(1) == ["of"]:
+        return False
+    return clause.about(map(length, clause.texts()))
+
+
+def _has_own_count(clause: Clause) -> bool:
+    """As in "the length of A is N", of an array that the format gives N elements."""
+    stated = clause.sentence.amount(clause.end + 1) if clause.after(1) == ["is"] else None
+    if not stated or any(
+        not found.loop or found.loop.count != clause.binder.value(stated) for found in clause.fields()
+    ):
+        return False
+    clause.end += 2
+    return True
+
+
+def sum_of(clause: Clause, named: list[Expr] | None = None) -> bool:
+    earlier = [item for item in clause.subject if item.op == "sum" and {"and", "nor", ","} & set(clause.before(2))]
+    if not (things(clause, named) if named else clause.words[-1].endswith("s") and clause.about(clause.latest("int"))):
+        return False
+    if len(clause.subject) > 1 and not any(found.loops for found in clause.fields()):
+        return clause.about([reduce(plus, clause.subject)])
+    return clause.about([*earlier, *(Expr("sum", (item,)) for item in clause.subject)])
+
+
+def sum_of_lengths(clause: Clause, named: list[Expr] | None = None) -> bool:
+    if named and clause.words[-2] == "in":
+        named = None
+    is_bare = not named and clause.words[-1] not in ("of", "in", "the", "all")
+    is_known = clause.about(map(length, clause.texts())) if is_bare else length_of(clause, named)
+    return is_known and clause.about([Expr("sum", (item,)) for item in clause.subject])
+
+
+def end_of(clause: Clause, named: list[Expr] | None = None) -> bool:
+    words = set(clause.words)
+    part: Part = "last" if words & {"last", "final"} else "first" if words & {"first", "initial", "leading"} else "rest"
+    if (named and not things(clause, named)) or (part == "rest" and not (clause.part or words & UNITS)):
+        return False
+    return clause.about(clause.texts(), part)
+
+
+def of_type(clause: Clause, tags: list[str]) -> bool:
+    def is_meant(found: Field) -> bool:
+        return all(step.tag in tags for step in found.scope if isinstance(step, Branch))
+
+    clause.binder.allowed = set(filter(is_meant, clause.layout.fields))
+    return bool(clause.layout.switches)
+
+
+def has_type(clause: Clause, *values: list[str] | None) -> bool:
+    tag = next(value for value in values if value)[-1]
+    tags = [switch.tag for switch in clause.layout.switches]
+    tags = tags or [loop.fields[0] for loop in clause.layout.loops[-1:] if len(loop.fields) > 1]
+    return clause.say(Condition(Expr("∈", (number(int(tag)), Expr("all", text=found.ident)))) for found in tags[:1])
+
+
+RULES: dict[str, Meaning] = {
+    "[in|for] [a|the|each] [$queries] [of] [the] (type @types|@types (type*|kind|format)) [[of] $queries]": of_type,
+    "at least one [of the] $queries [is|will be] [of|with|has] [the] (type @types|@types (type|kind))": has_type,
+    "[there (is|exists)] at least one (type @types|@types type) $queries": has_type,
+    "@things": things,
+    "$numbers": numbers,
+    "$text": text,
+    "$units|cell|cells|square|squares": characters,
+    "points|pairs|positions|locations|segments|intervals|tuples|edges|[given|all] coordinates are": rows,
+    "[the] (length|lengths) of $all [$text|number|numbers] [@things]|[the] [$text ['s]] (length|lengths)": length_of,
+    "[the] number of $units in $all [$text] [@things]": length_of,
+    "[the] [total] (sum|total) [value] of $all [$numbers [of]] $all [@things]": sum_of,
+    "[the] $total_length [of|in] $all [$text] [in] [@things]": sum_of_lengths,
+    "[the] (first|initial|leading|last|final) ($units|digit) [of $all [$text] [@things]]": end_of,
+    "[all] [the] [$units] except [for] the first [one|$units]": lambda clause: clause.about(clause.texts(), "rest"),
+    "[the] (rest|second and subsequent|remaining|other) [of the] [$units] [of $all [$text] [@things]]": end_of,
+}

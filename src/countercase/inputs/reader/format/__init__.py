@@ -1,0 +1,1 @@
+"""Stage 3: the fields and loops of the input."""

@@ -1,0 +1,241 @@
+"""Phrases about sizes, ranges and kinds of numbers."""
+
+import string
+from functools import partial
+
+from countercase.inputs.reader.conditions.clause import Clause, Meaning, length
+from countercase.inputs.reader.conditions.facts import Alphabet, Condition, Decimals, Multiple, OneOf
+from countercase.inputs.reader.conditions.vocabulary import UNITS
+from countercase.inputs.reader.sentences.expression import ZERO, Expr, minus, number, plus
+from countercase.inputs.reader.sentences.tokens import word_set
+
+_BEFORE_UNIT = word_set(
+    "and at most least no not more than , <formula> lowercase uppercase english latin small inclusive"
+)
+_NOT_NOUNS = ("holds", "across", "units")
+
+
+def _measured(clause: Clause) -> list[Expr]:
+    """What a bound is a bound of: the subject, or the length of a text if a unit such as "letters" follows."""
+    unit = next((word for word in clause.after(9) if word not in _BEFORE_UNIT), "")
+    if unit in UNITS and unit not in ("letter", "digit") and (texts := clause.texts()):
+        return [item for item in clause.subject if clause.linked and item.op == "sum"] or list(map(length, texts))
+    following = "".join(clause.after(1))
+    counts_something = following.endswith("s") and len(following) > 3 and following not in _NOT_NOUNS
+    if not clause.linked or clause.part or (counts_something and clause.sentence.section != "input"):
+        return []
+    if clause.explaining and clause.context.bounded >= set(clause.fields()):
+        return []
+    if {"absolute", "magnitude", "modulus"} & set(clause.sentence.words):
+        return [Expr("abs", (item,)) for item in clause.subject]
+    return [part for item in clause.subject for part in (item.args if item.op == "tuple" else [item])]
+
+
+def bound(sign: str, clause: Clause, value: Expr) -> bool:
+    return clause.compare(_measured(clause), sign, value)
+
+
+def exceeds(clause: Clause, value: Expr) -> bool:
+    return bound("≤" if "neither" in clause.sentence.words else ">", clause, value)
+
+
+def neither(clause: Clause) -> bool:
+    """Part of "neither the sum of n nor the sum of m exceeds", which `exceeds` reads."""
+    return clause.after(2) == ["the", "sum"] and "exceeds" in clause.sentence.words
+
+
+def exactly(clause: Clause, value: Expr, other: Expr | None = None) -> bool:
+    subjects = _measured(clause)
+    is_size = all(item.op in ("abs", "sum") for item in subjects)
+    if other:
+        are_neighbours = is_size and minus(other, value) == number(1)
+        return are_neighbours and clause.compare(subjects, "≥", value) and clause.compare(subjects, "≤", other)
+    return (is_size or (clause.strict and clause.after(1) in ([], ["."]))) and clause.compare(subjects, "=", value)
+
+
+def than_that_of(clause: Clause, named: list[Expr]) -> bool:
+    """As in "the length of t is at most that of s"."""
+    is_length = clause.linked and all(item.op == "abs" for item in clause.subject)
+    return is_length and clause.compare(
+        clause.subject, "≤" if "most" in clause.words else "≥", Expr("abs", (named[0],))
+    )
+
+
+def between(clause: Clause, low: Expr, high: Expr) -> bool:
+    if clause.is_about_characters() and low.op == high.op == "number" and 0 <= low.value < high.value < 10:
+        digits = string.digits[int(low.value) : int(high.value) + 1]
+        return clause.say(Alphabet(found, digits) for found in clause.texts())
+    # In prose, "between u and v" is an edge.
+    if low.op == high.op == "name" and not clause.strict:
+        return False
+    subjects, is_open = _measured(clause), "exclusive" in clause.after(3)
+    return clause.compare(subjects, "<" if is_open else "≤", high) and clause.compare(
+        subjects, ">" if is_open else "≥", low
+    )
+
+
+def has_length(clause: Clause, low: Expr, high: Expr | None = None) -> bool:
+    if "string" in clause.sentence.words or "strings" in clause.sentence.words:
+        clause.make_text()
+    if clause.fields() and all((found.loop or found.label.args) and found.kind != "text" for found in clause.fields()):
+        return "length" in clause.words
+    texts = clause.texts()
+    if not texts or (clause.explaining and not clause.linked and clause.latest("int", "real", "text") != texts):
+        return False
+    lengths = list(map(length, texts))
+    unknown = [found for found in low.names() if not high and not clause.binder.is_known(found)]
+    if len(unknown) == 1 and (offset := minus(unknown[0], low)).op == "number":
+        clause.binder.aliases[unknown[0]] = plus(lengths[0], offset)
+    if clause.words[-1] in UNITS:
+        # The unit may begin an alphabet, as in "n lowercase letters".
+        clause.end = clause.start + 1
+    clause.about(texts)
+    if high:
+        return clause.compare(lengths, "≥", low) and clause.compare(lengths, "≤", high)
+    return minus(clause.binder.simplify(low), lengths[0]) == ZERO or clause.compare(lengths, "=", low)
+
+
+def have_lengths(clause: Clause, *sizes: Expr) -> bool:
+    clause.make_text()
+    texts = clause.texts()
+    pairs = zip(map(length, texts), sizes, strict=False)
+    return len(texts) == len(sizes) and all(clause.compare([text], "=", size) for text, size in pairs)
+
+
+def has_digits(clause: Clause, digits: Expr) -> bool:
+    fields = [found for found in clause.fields() if found.kind == "int" and not found.padding]
+    if not fields or digits.op != "number" or not 1 < digits.value < 100:
+        return False
+    return between(clause, number(10 ** (int(digits.value) - 1)), number(10 ** int(digits.value) - 1))
+
+
+def equal(clause: Clause) -> bool:
+    subjects = clause.subject if clause.linked else []
+    if any(word.startswith("length") for word in clause.words):
+        subjects = [length(found) for found in clause.declared("text") if not found.loop]
+    return len(subjects) > 1 and clause.compare(subjects[1:], "=", subjects[0])
+
+
+def nonempty(clause: Clause) -> bool:
+    """Texts are never drawn empty."""
+    is_text = any(found.kind == "text" and not found.length for found in clause.fields())
+    return is_text or not clause.strict
+
+
+def sign(clause: Clause) -> bool:
+    fields = clause.fields()
+    if (
+        not fields
+        or any(found.kind == "text" for found in fields)
+        or {"or", "not"} & {*clause.before(1), *clause.after(1)}
+    ):
+        return False
+    relation = {"nonnegative": "≥", "negative": "<", "nonzero": "≠"}.get(clause.words[0], ">")
+    if relation == ">" and not clause.strict:
+        # Statements call a number positive and then let it be 0. The formula is the one to believe.
+        subjects = [item for item in clause.subject if not clause.context.floored & set(clause.binder.find(item))]
+        return not subjects or clause.compare(subjects, relation, ZERO)
+    return clause.compare(clause.subject, relation, ZERO)
+
+
+def parity(clause: Clause) -> bool:
+    remainder = int(clause.words[0] == "odd")
+    if clause.after(1) == ["length"] and (texts := clause.texts()):
+        clause.end += 1
+        return clause.say(Multiple(found, 2, remainder) for found in texts)
+    is_said_of_subject = clause.follows_copula() or clause.after(1)[:1] in (
+        ["integer"],
+        ["integers"],
+        ["number"],
+        ["positive"],
+    )
+    return is_said_of_subject and clause.after(1) != ["string"] and multiple(clause, number(2), remainder)
+
+
+def multiple(clause: Clause, step: Expr, remainder: int = 0) -> bool:
+    if not clause.linked or clause.part or "not" in clause.before(2):
+        return False
+    is_plain = all((item.args[0] if item.op == "abs" else item).op == "name" for item in clause.subject)
+    if is_plain and step.op == "number" and step.value > 0 and all(found.kind != "real" for found in clause.fields()):
+        return clause.say(Multiple(found, int(step.value), remainder) for found in clause.fields())
+    return clause.compare([Expr("mod", (item, step)) for item in clause.subject], "=", number(remainder))
+
+
+def not_multiple(clause: Clause, step: Expr) -> bool:
+    return clause.linked and clause.compare([Expr("mod", (item, step)) for item in clause.subject], "≠", ZERO)
+
+
+def prime(clause: Clause) -> bool:
+    fields = [found for found in clause.fields() if found.kind == "int"]
+    return "not" not in clause.before(2) and clause.say(Condition(Expr("prime", (found.value,))) for found in fields)
+
+
+def coprime(clause: Clause) -> bool:
+    is_pair = clause.linked and len(clause.subject) == 2
+    return is_pair and clause.compare([Expr("gcd", tuple(clause.subject))], "=", number(1))
+
+
+def not_collinear(clause: Clause, *_: object) -> bool:
+    """For an input of three points."""
+    values = [found.value for found in clause.declared("int") if not found.loop][-6:]
+    if len(values) < 6:
+        return False
+    ax, ay, bx, by, cx, cy = values
+    sides = Expr("×", (minus(bx, ax), minus(cy, ay))), Expr("×", (minus(by, ay), minus(cx, ax)))
+    return clause.say([Condition(Expr("≠", sides))])
+
+
+def power(clause: Clause, base: Expr) -> bool:
+    fields = [found for found in clause.fields() or clause.named_earlier() if found.kind == "int"]
+    if base.op != "number" or not 2 <= base.value <= 10 or not clause.strict:
+        return False
+    values = tuple(str(base.value**exponent) for exponent in range(64) if base.value**exponent < 2**64)
+    return clause.say(OneOf(found, values) for found in fields)
+
+
+def real(clause: Clause) -> bool:
+    if clause.linked and clause.follows_copula() and clause.sentence.section != "story":
+        for found in clause.fields():
+            found.kind = "real" if found.kind == "int" else found.kind
+    elif not clause.linked or "all" in clause.before(2):
+        clause.about(clause.declared("real"))
+    return True
+
+
+def decimals(clause: Clause, digits: Expr) -> bool:
+    fields = [found for found in clause.fields() if found.kind == "real"] or clause.declared("real")
+    exact = not {"most", "up", "than"} & set(clause.words)
+    is_sensible = digits.op == "number" and digits.value < 30
+    return is_sensible and clause.say(Decimals(found, int(digits.value), exact) for found in fields)
+
+
+RULES: dict[str, Meaning] = {
+    "$upper @value": partial(bound, "≤"),
+    "$lower @value": partial(bound, "≥"),
+    "[strictly] (less|smaller|fewer|shorter) than @value": partial(bound, "<"),
+    "[strictly] (greater|more|larger|longer|bigger) than @value": partial(bound, ">"),
+    "exceeds @value": exceeds,
+    "neither|nor": neither,
+    "not (divisible by|[a] multiple of) @value": not_multiple,
+    "not equal [to] @value|differ* from @value": partial(bound, "≠"),
+    "(between|from|range* [from|between|of]) @value (and|to|through|up to|till) @value": between,
+    "(in|within|from|belongs to) [the] [range|interval|segment] @range": lambda clause, ends: between(clause, *ends),
+    "(of length|length [is] [equal to|exactly|of]|length equals) @value [to @value]": has_length,
+    "@value {lowercase|uppercase|english|latin|small|capital} (characters|letters|symbols|digits)": has_length,
+    "(exactly|equal to|equals [to]|is|are (both|all|each)) @value [or @value]": exactly,
+    "@value (character|letter|digit) $text": has_length,
+    "of (length|lengths) @value and @value [,] respectively": have_lengths,
+    "@value digit [positive] (integer|number)": has_digits,
+    "at (most|least) that of @things": than_that_of,
+    "(same|equal) (length|lengths)|$be (equal|the same)": equal,
+    "positive|natural|nonnegative|negative|nonzero": sign,
+    "nonempty|not [be] empty": nonempty,
+    "even|odd": parity,
+    "(multiple|multiples) of @value|divisible by @value": multiple,
+    "prime|primes": prime,
+    "three points [@things] (are|do) not (collinear|[lie] on (the same|a single|one) [straight] line)": not_collinear,
+    "coprime|relatively prime": coprime,
+    "power of [number] @value": power,
+    "(real|decimal|floating point) (number*|value*)": real,
+    "[$upper|exactly] @value ((digit*|places) $point|decimals|decimal (place*|digits))": decimals,
+}

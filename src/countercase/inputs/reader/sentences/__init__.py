@@ -1,0 +1,1 @@
+"""Stage 2: sentences of words and parsed formulas."""

@@ -1,0 +1,124 @@
+"""A statement, cut into the drawn blocks and the sentences that the reader works on."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from itertools import product
+
+from countercase.inputs.reader.format.blocks import Line, drawn_line
+from countercase.inputs.reader.sentences.sentence import Sentence, parse, split
+from countercase.inputs.reader.sentences.tokens import variables_in
+from countercase.inputs.reader.text.markup import VARIABLE, normalise
+
+LONGEST_SECTION = 12_000
+"""Characters. Only so much of a section or a sentence is read, and the spec then says that it is incomplete."""
+LONGEST_SENTENCE = 1_200
+LONGEST_DRAWN_LINE = 400
+_SECTIONS = ("story", "input", "constraints", "output", "notes")
+_STORY_CUES = re.compile(
+    r"guarant|assume|given|distinct|different|permutation|consist|[≤<]|letters|even|odd|prime|divisible"
+    r"|tree|graph|connected|loops|itself|(at most|exactly) one|reach"
+    r"|then.{1,60}also|no (two|three)|nobody|more than one|selves|self|unique|from (any|every|each)",
+    re.IGNORECASE,
+)
+_SUBTASK = re.compile(r"(scoring|worth) (?!100)\d+ points|\d+ ?% of (the )?(tests|points)")
+_INTRODUCTION = re.compile(
+    r"standard input|following (\w+ )?form|(format|form|follows|following|below)\W*$", re.IGNORECASE
+)
+
+
+class Document:
+    def __init__(self, sections: Mapping[str, str], parameters: Sequence[str] = ()) -> None:
+        """`parameters` are those of a function-call task."""
+        self.is_cut = any(len(sections.get(title, "")) > LONGEST_SECTION for title in _SECTIONS)
+        self.texts = {title: normalise(sections.get(title, "")[:LONGEST_SECTION]) for title in _SECTIONS}
+        for parameter, title in product(parameters, _SECTIONS):
+            self.texts[title] = re.sub(rf"“(\|?{re.escape(parameter)}(\[\w\])*\|?)”", r"\1", self.texts[title])
+        stated = self.texts["input"] + "\n" + self.texts["constraints"]
+        self._variables = variables_in(stated) | {parameter.rstrip("0123456789") for parameter in parameters}
+        self._flattened = "^" not in stated or bool(re.search(r"\b[a-z]{1,2}[ij] ≤", stated))
+        self.blocks: list[list[Line]] = []
+        self.input = [] if parameters else self._input_sentences()
+        self.constraints = self._sentences("constraints", self.texts["constraints"])
+        self.story = self._sentences("story", self.texts["story"], _STORY_CUES)
+        afterwards = self.texts["output"] + "\n" + self.texts["notes"]
+        self.output = self._sentences("output", afterwards, re.compile("guarant|(may|can) (safely )?assume"))
+
+    @property
+    def is_directed(self) -> bool:
+        words = self.texts["story"] + self.texts["input"] + self.texts["constraints"]
+        undirected = re.search(
+            r"undirected|bi-?directional|two-way|non-?directed|both directions", words, re.IGNORECASE
+        )
+        return not undirected and bool(re.search(r"\b(directed|one-way|unidirectional|oriented|DAG)\b", words))
+
+    @property
+    def mentions_cases(self) -> bool:
+        return bool(
+            re.search(r"test ?cases?|\b(tests|cases|data ?sets)\b", self.texts["input"] + self.texts["story"][-300:])
+        )
+
+    @property
+    def constrained(self) -> set[str]:
+        """The letters that the relations use."""
+        pieces = [piece for sentence in self.input + self.constraints for piece in sentence.pieces]
+        relations = [piece.formula for piece in pieces if piece.formula and piece.word == "<relations>"]
+        return {found.text for relation in relations for found in relation.names()}
+
+    @property
+    def mentions_spaces(self) -> bool:
+        """Whether a string of the input might have spaces in it."""
+        return bool(
+            re.search(r"(?<!by )(?<!single )\b(spaces|sentence|words|phrase|text)\b(?!-| sep)", self.texts["input"])
+        )
+
+    def listed_in_story(self) -> list[Sentence]:
+        """The lines of the story that start as the form of a query would."""
+        lines = [
+            line
+            for line in self.texts["story"].split("\n")
+            if re.search(r"^(- )?(Type \d\W+)?(“|\d \w|[-+?] \w)|“\S+ [a-z]\W", line)
+        ]
+        return self._sentences("story", "\n".join(lines))
+
+    def forget(self, is_settled: Callable[[Sentence], bool]) -> None:
+        self.input = _numbered([sentence for sentence in self.input if not is_settled(sentence)])
+
+    def _input_sentences(self) -> list[Sentence]:
+        prose: list[str] = []
+        in_block = False
+        for line in filter(str.strip, self.texts["input"].split("\n")):
+            may_be_drawn = len(line) < LONGEST_DRAWN_LINE and (bool(self.blocks) or _introduces_block(prose))
+            drawn = (
+                drawn_line(line.replace(VARIABLE, "").removeprefix("- " if self.blocks else ""))
+                if may_be_drawn
+                else None
+            )
+            if drawn:
+                self.blocks += [] if in_block else [[]]
+                self.blocks[-1].append(drawn)
+            else:
+                prose.append(line)
+            in_block = bool(drawn)
+        return _numbered(self._sentences("input", "\n".join(prose)))
+
+    def _sentences(self, section: str, text: str, cue: re.Pattern[str] | None = None) -> list[Sentence]:
+        every = [sentence for paragraph in text.split("\n") for sentence in split(paragraph)]
+        wanted = [sentence for sentence in every if (not cue or cue.search(sentence)) and not _SUBTASK.search(sentence)]
+        self.is_cut |= any(len(sentence) > LONGEST_SENTENCE for sentence in wanted)
+        found = [parse(sentence[:LONGEST_SENTENCE], section, self._variables, self._flattened) for sentence in wanted]
+        return [sentence for sentence in found if sentence.pieces]
+
+
+def _introduces_block(prose: list[str]) -> bool:
+    """Once prose has spoken of lines, a row of letters is the form of a query, not the format of the input."""
+    return not prose or (
+        len(prose) < 4
+        and bool(_INTRODUCTION.search(prose[-1]))
+        and not re.search(r"\blines?\b(?! is as)", " ".join(prose))
+    )
+
+
+def _numbered(sentences: list[Sentence]) -> list[Sentence]:
+    for order, sentence in enumerate(sentences):
+        sentence.order = order
+    return sentences

@@ -1,0 +1,1 @@
+"""Stage 5: the source of the spec."""

@@ -1,0 +1,1 @@
+"""Stage 1: the statement in one plain notation."""
