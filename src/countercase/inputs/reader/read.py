@@ -6,8 +6,8 @@ from itertools import islice
 
 from countercase.inputs.reader.conditions.accounting import account_for
 from countercase.inputs.reader.conditions.facts import Assertion
-from countercase.inputs.reader.conditions.inference import inferred, notations, with_long_numbers_as_digits
-from countercase.inputs.reader.conditions.precautions import with_precautions
+from countercase.inputs.reader.conditions.inference import with_long_numbers_as_digits
+from countercase.inputs.reader.conditions.kind import all_kinds
 from countercase.inputs.reader.format.arguments import read_arguments
 from countercase.inputs.reader.format.blocks import read_blocks
 from countercase.inputs.reader.format.choices import readings
@@ -17,6 +17,7 @@ from countercase.inputs.reader.format.layout import Layout, Loop, Node
 from countercase.inputs.reader.format.prose import read_prose
 from countercase.inputs.reader.format.queries import find_forms
 from countercase.inputs.reader.format.sentinels import ended_by, find_sentinel, is_about_ending
+from countercase.inputs.reader.kinds.spellings import notations
 from countercase.inputs.reader.sentences.document import Document
 from countercase.inputs.reader.spec.emit import write_spec
 from countercase.inputs.reader.spec.plan import Plan
@@ -73,7 +74,9 @@ def _spec_for(document: Document, layout: Layout, samples: list[bytes]) -> str |
         claims = [claim, *(other for other in claims if other.fact[0] is not claim.fact[0])]
         skipped = [sentence for sentence in skipped if not re.search(settles, sentence)]
     claims = with_long_numbers_as_digits(claims, layout)
-    claims += inferred(document, layout, claims)
+    claims += [
+        Assertion(fact, "", hint=True) for kind in all_kinds() for fact in kind.suggests(document, layout, claims)
+    ]
     skipped += ["The statement is too long to be read whole."] if document.is_cut else []
 
     def plan(chosen: list[Assertion]) -> Plan:
@@ -83,8 +86,12 @@ def _spec_for(document: Document, layout: Layout, samples: list[bytes]) -> str |
     if kept is None:
         return None
     skipped += [claim.source for claim in claims if not claim.hint and not any(claim is other for other in kept)]
-    cautious = with_precautions(kept, layout, skipped)
-    return write_spec(plan(kept), skipped, plan(cautious) if cautious else None)
+    cautious = [
+        Assertion(fact, "", hint=True)
+        for kind in all_kinds()
+        for fact in kind.precautions(layout, kept, " ".join(skipped))
+    ]
+    return write_spec(plan(kept), skipped, plan(kept + cautious) if cautious else None)
 
 
 def _agreeing(claims: list[Assertion], is_accepted: Callable[[list[Assertion]], bool]) -> list[Assertion] | None:

@@ -11,20 +11,16 @@ from typing import NamedTuple
 from countercase.inputs.reader.conditions.binding import Binder
 from countercase.inputs.reader.conditions.clause import AFTER_EVERYTHING, Clause, Context, Meaning
 from countercase.inputs.reader.conditions.comparisons import Unbound
-from countercase.inputs.reader.conditions.facts import (
-    Alphabet,
-    Assertion,
-    Condition,
-    Distinct,
-    Fact,
-    Multiple,
-    OneOf,
-    Shape,
-)
+from countercase.inputs.reader.conditions.facts import Assertion, Condition, Fact
 from countercase.inputs.reader.conditions.grammar import Steer, restrictions
 from countercase.inputs.reader.conditions.passage import Passage
 from countercase.inputs.reader.conditions.vocabulary import CONDITIONAL, EXPLAINS, FILLERS, PERMISSIVE, RESTRICTIVE
 from countercase.inputs.reader.format.layout import Field, Layout, Place
+from countercase.inputs.reader.kinds.alphabets import Alphabet
+from countercase.inputs.reader.kinds.distinct import Distinct
+from countercase.inputs.reader.kinds.divisibility import Multiple
+from countercase.inputs.reader.kinds.graphs import Shape
+from countercase.inputs.reader.kinds.listed import OneOf
 from countercase.inputs.reader.sentences.document import Document
 from countercase.inputs.reader.sentences.expression import Expr, opposite
 from countercase.inputs.reader.sentences.phrases import Match

@@ -1,18 +1,18 @@
 """Finds the fields that a relation is about, and breaks it into single comparisons."""
 
-import string
 from collections.abc import Iterator
 from copy import replace
 from functools import partial, reduce
 from itertools import islice, pairwise, product
 
-from countercase.inputs.reader.conditions.comparisons import ANY, BoundComparison, Unbound, is_character
-from countercase.inputs.reader.conditions.facts import Alphabet, Fact, OneOf, Ordered, Pinned
+from countercase.inputs.reader.conditions.comparisons import ANY, BoundComparison, Unbound
+from countercase.inputs.reader.conditions.facts import Fact
+from countercase.inputs.reader.conditions.kind import all_kinds
 from countercase.inputs.reader.format.layout import Field, Layout
 from countercase.inputs.reader.sentences.expression import DOTS, Expr, apply, name, plus, terms
 
 _MOST_EXPANSIONS = 200
-_Sides = list[list[Expr]]
+type Sides = list[list[Expr]]
 
 
 def pointer(found: Field) -> Expr:
@@ -67,7 +67,7 @@ class Binder:
         if part.op == "+" and DOTS in part.walk():
             return _series(part)
         if part.op in ("list", "tuple", "max", "min") and DOTS in part.args and part.args[0].args:
-            return Expr(part.op if part.op in ("max", "min") else "list", (_generic(part.args[0], part.args[-1]),))
+            return Expr(part.op if part.op in ("max", "min") else "list", (generic(part.args[0], part.args[-1]),))
         return None
 
     def respelled(self, unknown: Expr) -> Expr:
@@ -90,14 +90,13 @@ class Binder:
         try:
             self.define(relation)
             sides = [list(self.simplify(side).args) for side in relation.args]
-            if listed := self.listed(sides, signs):
-                yield from listed
-                return
-            if [DOTS] in sides:
-                yield from self.monotone(sides, signs)
+            for kind in all_kinds():
+                yield from kind.from_chain(self, sides, signs)
         except Unbound:
             yield None
             return
+        if signs == ["="] and DOTS in sides[1]:
+            signs, sides[1] = ["∈"], [Expr("set", tuple(sides[1]))]
         steps = [*zip(pairwise(sides), signs, strict=True), *self.shortcuts(sides, signs)]
         for (lefts, rights), sign in steps:
             for left, right in product(lefts, rights) if sign else ():
@@ -106,7 +105,7 @@ class Binder:
                 except Unbound:
                     yield None
 
-    def shortcuts(self, sides: _Sides, signs: list[str]) -> list[tuple[tuple[list[Expr], list[Expr]], str]]:
+    def shortcuts(self, sides: Sides, signs: list[str]) -> list[tuple[tuple[list[Expr], list[Expr]], str]]:
         """`1 ≤ a_i ≤ b_i ≤ 9` bounds each of them on both sides, which matters when they are in different loops."""
         if len(sides) != 4 or set(signs) - {"<", "≤"}:
             return []
@@ -121,43 +120,17 @@ class Binder:
                 if sign == "=" and is_free and not self.is_known(unknown) and meaning.op in ("number", "abs"):
                     self.aliases[unknown] = self.simplify(meaning)
 
-    def listed(self, sides: _Sides, signs: list[str]) -> list[Fact]:
-        """`a_i = 0, 1`, and `0 ≤ a_{i,j} ≤ 1` for cells that are written without spaces."""
-        if signs == ["="] and len(sides[1]) > 1:
-            return [fact for item in sides[0] for fact in self.membership(item, Expr("set", tuple(sides[1])))]
-        if signs != ["≤", "≤"] or not sides[0][0].op == sides[2][0].op == "number":
-            return []
-        digits = "".join(digit for digit in string.digits if sides[0][0].value <= int(digit) <= sides[2][0].value)
-        cells = [found for item in sides[1] for found in self.find(item) if is_character(item, found)]
-        return [Alphabet(found, digits) for found in cells if digits]
-
-    def monotone(self, sides: _Sides, signs: list[str]) -> Iterator[Fact]:
-        """Takes `a_1 < … < a_n` out of a chain, and leaves its ends to be compared with their neighbours."""
-        at = sides.index([DOTS])
-        fields = self.find(sides[at - 1][0]) if 0 < at < len(signs) else []
-        if len(fields) != 1 or not fields[0].loop or signs[at] not in "<≤≥>":
-            raise Unbound
-        members = [position for position, side in enumerate(sides) if side[0].args and self.find(side[0]) == fields]
-        if not members or members[-1] < at:
-            raise Unbound
-        start, end = members[0], members[-1]
-        yield Ordered(fields[0], signs[at])
-        element = _generic(sides[start][0], sides[end][0])
-        for position, outer in ((start, start - 1), (end, end)):
-            if 0 <= outer < len(signs) and signs[outer] == "=":
-                yield Pinned(fields[0], position == end, self.value(sides[outer + (position == end)][0]))
-                signs[outer] = "≤" if signs[at] in "<≤" else "≥"
-            sides[position] = [element]
-        signs[start:end] = [""] * (end - start)
-
     def comparison(self, left: Expr, sign: str, right: Expr) -> Iterator[Fact]:
         if sign == "∈":
-            yield from self.membership(left, right)
+            if right.op != "range" and (right.op != "set" or DOTS not in right.args):
+                raise Unbound
+            yield from self.comparison(right.args[0], "≤", left)
+            yield from self.comparison(left, "≤", right.args[-1])
             return
         if sign == "∉":
             if right.op != "set" or DOTS not in right.args or not right.args[0].args:
                 raise Unbound
-            sign, right = "≠", _generic(right.args[0], right.args[-1])
+            sign, right = "≠", generic(right.args[0], right.args[-1])
         left, right = left.replace(self.spelled_sum), right.replace(self.spelled_sum)
         names = [*left.names(), *right.names()]
         if left == right or not names:
@@ -165,32 +138,21 @@ class Binder:
         indices = {name("i"), *(part for found in names for subscript in found.args for part in subscript.names())}
         references = [found for found in dict.fromkeys(names) if self.find(found) or found not in indices]
         choices = islice(product(*map(self.find, references)), _MOST_EXPANSIONS + 1) if references else ()
-        candidates = [BoundComparison(dict(zip(references, fields, strict=True)), self.layout) for fields in choices]
+        candidates = [
+            BoundComparison(dict(zip(references, fields, strict=True)), self.layout, self.over_cases)
+            for fields in choices
+        ]
         coherent = [candidate for candidate in candidates if candidate.is_coherent()]
         if not coherent or len(candidates) > _MOST_EXPANSIONS:
             raise Unbound
         for candidate in coherent:
-            yield candidate.fact(left, sign, right, self.over_cases)
+            yield candidate.fact(left, sign, right)
 
     def spelled_sum(self, part: Expr) -> Expr | None:
         """The sum of `a_i`, where `a_1`, `a_2` and `a_3` are separate fields."""
         fields = self.find(part.args[0]) if part.op == "sum" else []
         is_family = len({found.label for found in fields}) > 1 and not any(found.loop for found in fields)
         return reduce(plus, map(pointer, fields)) if is_family else None
-
-    def membership(self, element: Expr, options: Expr) -> Iterator[Fact]:
-        items = options.args if options.op in ("set", "range") else (options,)
-        if options.op == "range" or DOTS in items:
-            yield from self.comparison(items[0], "≤", element)
-            yield from self.comparison(element, "≤", items[-1])
-            return
-        if not self.find(element) or any(item.op not in ("number", "quoted", "name") or item.args for item in items):
-            raise Unbound
-        values = tuple(str(item.value) if item.op == "number" else item.text for item in items)
-        for found in self.find(element):
-            if found.kind != "text" and any(item.op != "number" or item.value.denominator > 1 for item in items):
-                raise Unbound
-            yield Alphabet(found, "".join(values)) if is_character(element, found) else OneOf(found, values)
 
 
 def _series(expr: Expr) -> Expr:
@@ -205,7 +167,7 @@ def _series(expr: Expr) -> Expr:
     return Expr("sum", (parts[0].replace(every),))
 
 
-def _generic(head: Expr, tail: Expr) -> Expr:
+def generic(head: Expr, tail: Expr) -> Expr:
     pairs = zip(head.args, tail.args, strict=False)
     return replace(head, args=tuple(one if one == other else ANY for one, other in pairs))
 

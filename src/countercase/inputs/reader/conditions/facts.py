@@ -1,6 +1,6 @@
 """What a statement can say about the fields of a layout."""
 
-from typing import Literal, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from countercase.inputs.reader.format.layout import Field, Loop
 from countercase.inputs.reader.sentences.expression import Expr
@@ -18,127 +18,10 @@ class Condition(NamedTuple):
         return Expr("and", (self.expr, self.guard)) if self.guard else self.expr
 
 
-class Total(NamedTuple):
-    """The sum of `amount` over the whole input is at most `limit`."""
+class Fact(Protocol):
+    """A named tuple that starts with what it is about. Each kind of condition has its own."""
 
-    amount: Expr
-    limit: Expr
-
-
-class Distinct(NamedTuple):
-    """No two rounds of the loop give these fields the same values."""
-
-    loop: Loop
-    fields: tuple[Field, ...]
-    unordered: bool = False
-
-
-class Unique(NamedTuple):
-    """No value occurs twice among all these fields, in all the rounds of the loop."""
-
-    loop: Loop
-    fields: tuple[Field, ...]
-
-
-class Ordered(NamedTuple):
-    field: Field
-    sign: str
-
-
-class Pinned(NamedTuple):
-    """The first or last element of an array has a fixed value."""
-
-    field: Field
-    last: bool
-    value: Expr
-
-
-class Multiple(NamedTuple):
-    field: Field
-    step: int
-    remainder: int = 0
-
-
-class OneOf(NamedTuple):
-    field: Field
-    values: tuple[str, ...]
-
-
-class Decimals(NamedTuple):
-    field: Field
-    digits: int
-    exact: bool
-
-
-class Alphabet(NamedTuple):
-    field: Field
-    symbols: str
-    part: Literal["all", "first", "rest", "last"] = "all"
-    first: Expr | None = None
-    """Only so many of the symbols, from the start."""
-
-
-class Occurs(NamedTuple):
-    """How often a symbol occurs in a text or in a whole grid."""
-
-    field: Field
-    symbol: str
-    least: Expr
-    most: Expr | None
-    in_each: bool = False
-    """In each row of a grid, rather than in all of them together."""
-
-
-class Pattern(NamedTuple):
-    field: Field
-    regex: str
-    is_stated: bool
-    """False for a shape that only the samples suggest."""
-
-
-class DistinctSymbols(NamedTuple):
-    field: Field
-
-
-class Filled(NamedTuple):
-    """Every cell of a grid's border, or of its diagonal, has this symbol."""
-
-    field: Field
-    part: Literal["border", "diagonal"]
-    symbol: str
-
-
-class Balanced(NamedTuple):
-    """The text is a regular sequence of round brackets."""
-
-    field: Field
-
-
-class Shape(NamedTuple):
-    """A property of the graph whose edges the loop lists: `connected`, `acyclic`, `no loops` or `no multi`."""
-
-    loop: Loop
-    quality: str
-
-
-Fact = (
-    Condition
-    | Total
-    | Balanced
-    | Distinct
-    | Filled
-    | Unique
-    | Ordered
-    | Pinned
-    | Multiple
-    | OneOf
-    | Decimals
-    | Alphabet
-    | Occurs
-    | Pattern
-    | DistinctSymbols
-    | Shape
-)
+    def __getitem__(self, position: int, /) -> Any: ...
 
 
 class Assertion(NamedTuple):

@@ -5,8 +5,8 @@ from functools import cache
 
 from countercase.inputs.reader.conditions import subjects
 from countercase.inputs.reader.conditions.clause import Meaning
+from countercase.inputs.reader.conditions.kind import all_kinds
 from countercase.inputs.reader.conditions.vocabulary import PARTS, SLOTS
-from countercase.inputs.reader.kinds import grids, networks, quantities, sequences, texts
 from countercase.inputs.reader.sentences.phrases import Grammar
 
 
@@ -53,7 +53,9 @@ _TURNS = {
 
 @cache
 def restrictions() -> Grammar[Meaning | Steer]:
-    rules: dict[str, Meaning | Steer] = {**_TURNS}
-    for module in (grids, networks, subjects, quantities, sequences, texts):
-        rules |= module.RULES
-    return Grammar(rules, PARTS, SLOTS | grids.SLOTS)
+    rules: dict[str, Meaning | Steer] = {**_TURNS, **subjects.RULES}
+    slots = dict(SLOTS)
+    for kind in all_kinds():
+        rules |= kind.phrases
+        slots |= kind.slots
+    return Grammar(rules, PARTS, slots)

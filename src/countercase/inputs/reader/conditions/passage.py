@@ -5,8 +5,7 @@ from copy import replace
 from functools import partial, reduce
 
 from countercase.inputs.reader.conditions.clause import Clause
-from countercase.inputs.reader.conditions.existence import for_some
-from countercase.inputs.reader.conditions.facts import Condition, Distinct, Fact, Shape
+from countercase.inputs.reader.conditions.facts import Condition, Fact
 from countercase.inputs.reader.conditions.vocabulary import (
     FILLERS,
     GENERALISING,
@@ -15,6 +14,9 @@ from countercase.inputs.reader.conditions.vocabulary import (
     RESTRICTIVE,
     RESTRICTIVE_ANYWHERE,
 )
+from countercase.inputs.reader.kinds.distinct import Distinct
+from countercase.inputs.reader.kinds.existence import for_some
+from countercase.inputs.reader.kinds.graphs import Shape
 from countercase.inputs.reader.sentences.expression import Expr, apply, name
 
 _LIMITING = frozenset(("no", "not", "never", "only", "most", "least", "up", "but", "exactly", "if", "except", "assume"))

@@ -1,13 +1,10 @@
 """Phrases that say what a clause is about."""
 
-from functools import reduce
-
 from countercase.inputs.reader.conditions.binding import pointer
 from countercase.inputs.reader.conditions.clause import Clause, Meaning, Part, length
-from countercase.inputs.reader.conditions.facts import Condition
 from countercase.inputs.reader.conditions.vocabulary import PLACES, POINTS, UNITS
 from countercase.inputs.reader.format.layout import Branch, Field
-from countercase.inputs.reader.sentences.expression import Expr, number, plus
+from countercase.inputs.reader.sentences.expression import Expr
 
 
 def things(clause: Clause, named: list[Expr]) -> bool:
@@ -85,23 +82,6 @@ def _has_own_count(clause: Clause) -> bool:
     return True
 
 
-def sum_of(clause: Clause, named: list[Expr] | None = None) -> bool:
-    earlier = [item for item in clause.subject if item.op == "sum" and {"and", "nor", ","} & set(clause.before(2))]
-    if not (things(clause, named) if named else clause.words[-1].endswith("s") and clause.about(clause.latest("int"))):
-        return False
-    if len(clause.subject) > 1 and not any(found.loops for found in clause.fields()):
-        return clause.about([reduce(plus, clause.subject)])
-    return clause.about([*earlier, *(Expr("sum", (item,)) for item in clause.subject)])
-
-
-def sum_of_lengths(clause: Clause, named: list[Expr] | None = None) -> bool:
-    if named and clause.words[-2] == "in":
-        named = None
-    is_bare = not named and clause.words[-1] not in ("of", "in", "the", "all")
-    is_known = clause.about(map(length, clause.texts())) if is_bare else length_of(clause, named)
-    return is_known and clause.about([Expr("sum", (item,)) for item in clause.subject])
-
-
 def end_of(clause: Clause, named: list[Expr] | None = None) -> bool:
     words = set(clause.words)
     part: Part = "last" if words & {"last", "final"} else "first" if words & {"first", "initial", "leading"} else "rest"
@@ -118,17 +98,27 @@ def of_type(clause: Clause, tags: list[str]) -> bool:
     return bool(clause.layout.switches)
 
 
-def has_type(clause: Clause, *values: list[str] | None) -> bool:
-    tag = next(value for value in values if value)[-1]
-    tags = [switch.tag for switch in clause.layout.switches]
-    tags = tags or [loop.fields[0] for loop in clause.layout.loops[-1:] if len(loop.fields) > 1]
-    return clause.say(Condition(Expr("∈", (number(int(tag)), Expr("all", text=found.ident)))) for found in tags[:1])
+def sequence_meant(clause: Clause) -> list[Field]:
+    """The fields that a phrase is about, even from within the explanation of an array."""
+    latest = clause.latest("int", "real", "text") if clause.sentence.section == "input" else []
+    # A later sentence about rows of several values could mean any of them.
+    clear = [found for found in latest if found.loop and (clause.is_declaring or len(found.loop.body) == 1)]
+    return clause.fields() or (clear if len(latest) == 1 else [])
+
+
+def array_meant(clause: Clause) -> Field | None:
+    """The one array of integers that a phrase can be about."""
+    named = [found for found in clause.fields() if found.loop]
+    arrays = named or [found for found in clause.latest("int", "real", "text") if found.loop]
+    return arrays[0] if len(arrays) == 1 and arrays[0].kind == "int" else None
+
+
+def part_meant(clause: Clause) -> Part:
+    return (clause.part if clause.linked else None) or "all"
 
 
 RULES: dict[str, Meaning] = {
     "[in|for] [a|the|each] [$queries] [of] [the] (type @types|@types (type*|kind|format)) [[of] $queries]": of_type,
-    "at least one [of the] $queries [is|will be] [of|with|has] [the] (type @types|@types (type|kind))": has_type,
-    "[there (is|exists)] at least one (type @types|@types type) $queries": has_type,
     "@things": things,
     "$numbers": numbers,
     "$text": text,
@@ -136,8 +126,6 @@ RULES: dict[str, Meaning] = {
     "points|pairs|positions|locations|segments|intervals|tuples|edges|[given|all] coordinates are": rows,
     "[the] (length|lengths) of $all [$text|number|numbers] [@things]|[the] [$text ['s]] (length|lengths)": length_of,
     "[the] number of $units in $all [$text] [@things]": length_of,
-    "[the] [total] (sum|total) [value] of $all [$numbers [of]] $all [@things]": sum_of,
-    "[the] $total_length [of|in] $all [$text] [in] [@things]": sum_of_lengths,
     "[the] (first|initial|leading|last|final) ($units|digit) [of $all [$text] [@things]]": end_of,
     "[all] [the] [$units] except [for] the first [one|$units]": lambda clause: clause.about(clause.texts(), "rest"),
     "[the] (rest|second and subsequent|remaining|other) [of the] [$units] [of $all [$text] [@things]]": end_of,

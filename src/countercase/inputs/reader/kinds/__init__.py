@@ -1,1 +1,1 @@
-"""The kinds of condition."""
+"""The kinds of condition, a module each. `conditions.kind` says what a module has to give."""

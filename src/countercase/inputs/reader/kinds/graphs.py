@@ -1,10 +1,30 @@
-"""Recognises the rows that list a graph's edges, and decides what kind of graph the spec should draw."""
+"""Rows that list the edges of a graph or a tree, and arrays of parents."""
 
+import re
+from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
-from countercase.inputs.reader.conditions.facts import Condition, Distinct, Enforcement, Fact, Shape
+from countercase.inputs.reader.conditions.clause import Clause, Meaning
+from countercase.inputs.reader.conditions.facts import Assertion, Condition, Enforcement, Fact
+from countercase.inputs.reader.conditions.kind import ConditionKind
 from countercase.inputs.reader.format.layout import Field, Layout, Loop
+from countercase.inputs.reader.kinds.distinct import Distinct
+from countercase.inputs.reader.sentences.document import Document
 from countercase.inputs.reader.sentences.expression import ONE, ZERO, Expr, minus, number, plus
+from countercase.inputs.reader.spec.arrays import ArrayWriter
+from countercase.inputs.reader.spec.code import Option, call
+from countercase.inputs.reader.spec.plan import LoopDrawing, Plan
+from countercase.inputs.reader.spec.printing import python
+from countercase.inputs.reader.spec.values import ValueWriter
+
+
+class Shape(NamedTuple):
+    """A property of the graph whose edges the loop lists: `connected`, `acyclic`, `no loops` or `no multi`."""
+
+    loop: Loop
+    quality: str
+
 
 TREE = ("connected", "acyclic", "no loops", "no multi")
 
@@ -126,3 +146,144 @@ def _limit(comparison: Expr, u: Expr, v: Expr) -> tuple[str, Expr] | None:
     if large in (u, v) and not {u, v} & set(small.walk()):
         return "low", plus(small, gap)
     return ("high", plus(large, -gap)) if small in (u, v) and not {u, v} & set(large.walk()) else None
+
+
+def _edge_lists(clause: Clause, is_tree: bool) -> list[Loop]:
+    loops = [loop for loop in clause.layout.loops if ends(loop)]
+    if one_short := [loop for loop in loops if vertex_count(loop)]:
+        return one_short
+    if not is_tree:
+        # Two lists of as many edges are two states of one network.
+        return [loop for loop in loops if (loop.count, len(loop.body)) == (loops[0].count, len(loops[0].body))]
+    parent_lists = [loop for loop in clause.layout.loops if vertex_count(loop) and loop.fields]
+    return parent_lists[:1] or (loops[:1] if clause.strict else [])
+
+
+def shape(qualities: tuple[str, ...], clause: Clause, *_: object) -> bool:
+    shapes = [Shape(loop, quality) for loop in _edge_lists(clause, qualities == TREE) for quality in qualities]
+    if clause.explaining:
+        clause.hints += shapes
+        return True
+    return clause.say(shapes)
+
+
+def graph(clause: Clause) -> bool:
+    words = set(clause.words)
+    joins_two = not words & {"graph", "tree"} and clause.after(1) in (["by"], ["to"], ["with"], ["via"])
+    if {"not", "strongly"} & set(clause.before(3)) or joins_two:
+        return False
+    if "tree" in words:
+        return shape(TREE, clause) or not {"a", "an", "is"} & set(clause.before(2))
+    cues = {"connected": {"connected"}, "acyclic": {"acyclic", "forest", "dag"}}
+    cues |= {key: {"simple"} for key in ("no loops", "no multi")}
+    qualities = tuple(quality for quality, cue in cues.items() if cue & words)
+    return not qualities or shape(qualities, clause)
+
+
+def defects(clause: Clause) -> bool:
+    words = " ".join(clause.words)
+    cues = {"no loops": ("loop",), "no multi": ("edge", "road"), "acyclic": ("cycle",)}
+    return shape(tuple(quality for quality, stems in cues.items() if any(stem in words for stem in stems)), clause)
+
+
+def two_distinct(clause: Clause, *_: object) -> bool:
+    """As in "p, q and c, the numbers of two different people and a cost"."""
+    loop = next((found.loop for found in clause.latest("int") if found.origin[0] == clause.place[0]), None)
+    if not loop or not (pair := ends(loop)) or clause.after(1) == ["<formula>"]:
+        return False
+    return clause.say([Condition(Expr("≠", (pair[0].value, pair[1].value)))])
+
+
+_SINGLE_EDGES = (
+    "($upper|only) one [@gap] $link [@gap] (between|connect*|join*|from) [@gap]",
+    "(between|for) [@gap] ($upper|only) one [@gap]",
+    "(each|every|any) [@gap] (connected|joined|linked) [directly] (by|with) $upper one [@gap]",
+    "no (two|pair of) [@gap] ((connect*|join*|link*) [@gap] same|more than one) [@gap]",
+    "(each|every|any) [unordered] (pair|$link) [@gap] (at most|no more than|exactly|only) once [@gap]",
+    "no [unordered] (pair|$link) [@gap] (twice|more than once) [@gap]",
+)
+_NO_LOOPS = (
+    "(no|nobody|never|cannot|not (connect*|join*|link*|lead*|go)) [@gap] (itself|themselves|himself|herself|oneself)",
+    "(each|every|any|all) $link (connect*|join*|link*) [exactly] [two|a pair of] (distinct|different) @word",
+)
+_CONNECTED = (
+    "(reach*|get|travel|go|move|path|way|route|walk) [@gap] (any|every|each|all) [@gap] (any|every|each|all) [@gap]",
+    "(any|every|each|all) [@gap] (reachable|reached) from [@gap]",
+    "reach* (any|every|each|all) [@gap] from [@gap]",
+    "(travel|go|move|get) between any (two|pair) [@gap]",
+    "any two [@gap] connected (through|via) [@gap]",
+    "[at least one] (path|route) between (any|every|each) [@gap]",
+    "from (any|every|each) [@gap] (reach|get|travel|go) [@gap] (any|every|each|all) [@gap]",
+)
+_CONSISTENCY = re.compile(r"consistent|contradict|bipartite|cactus|planar|at most one (simple )?cycle")
+
+
+def _forest(layout: Layout, _: list[Assertion], text: str) -> list[Fact]:
+    """Relations between pairs cannot contradict each other unless they close a cycle."""
+    loops = [loop for loop in layout.loops if ends(loop)] if _CONSISTENCY.search(text) else []
+    return [Shape(loop, quality) for loop in loops[:1] for quality in ("acyclic", "no loops", "no multi")]
+
+
+def _trees_in_samples(_: Document, layout: Layout, __: list[Assertion]) -> Iterator[Fact]:
+    for loop in layout.loops:
+        if vertex_count(loop) and any(loop.rounds) and is_tree_in_samples(loop):
+            yield from (Shape(loop, quality) for quality in TREE)
+
+
+def _prepare(plan: Plan) -> None:
+    for loop in plan.layout.loops:
+        if loop.count and (found := plan_graph(loop, plan.ledger, plan.layout, plan.is_directed)):
+            plan.drawings[loop] = LoopDrawing(found.facts, found.size, partial(_edges, found, loop))
+            plan.needed += [(limit, loop.scope) for limit in found.limits(loop.count)]
+            for end in loop.fields[:2]:
+                plan.confine(end, found.first, plus(found.size, plus(found.first, -1)))
+
+
+def _edges(graph: Graph, loop: Loop, count: str, rest: str | None) -> str:
+    size, first = python(graph.size), "0" if graph.first == ZERO else None
+    if loop.count == plus(graph.size, -1) and {"connected", "acyclic"} & graph.flags and "directed" not in graph.flags:
+        return call("tree", '"edges"', size, first=first, ordered="ordered" in graph.flags, rest=rest)
+    return call("graph", '"edges"', size, count, first=first, **dict.fromkeys(sorted(graph.flags), True), rest=rest)
+
+
+def _parents(array: ArrayWriter) -> str | None:
+    loop, found, plan = array.loop, array.field, array.plan
+    size, (low, high) = plus(loop.count or ONE, 1), array.values.limits(found)
+    is_ordered = minus(high, low) == loop.counter
+    is_tree = plan.ledger.has(Shape, loop) and plus(minus(high, low), 1) == size
+    if size.op != "value" or low not in (ZERO, ONE) or not (is_ordered or is_tree):
+        return None
+    if array.values.filters(found) or plan.key(loop) or array.values.options(found, "int"):
+        return None
+    plan.ledger.take(Shape, loop)
+    first, ordered = "0" if low == ZERO else None, None if is_ordered else "False"
+    return call("parents", array.label, python(size), first=first, ordered=ordered, sep=array.separator)
+
+
+def _parent_rows(writer: ValueWriter, loop: Loop) -> dict[str, Option]:
+    """Rows that each start with an earlier vertex always form a tree, and need no option to do so."""
+    if loop.fields and loop.fields[0].kind == "int":
+        low, high = writer.limits(loop.fields[0])
+        if minus(high, low) == loop.counter:
+            writer.ledger.take(Shape, loop)
+    return {}
+
+
+_PHRASES: dict[str, Meaning] = {
+    "{$kind} (graph|tree|forest|dag)|$be {$kind|a|an} (connected|simple|acyclic)": graph,
+    "(no|not|without|neither) {contain*|have|has|any|be} $defect {(,|and|or|nor) {and|or|no|any} $defect}": defects,
+    "(exactly one|a unique) [simple] (path|route|way) [@gap] (any|every|each) [@gap]": partial(shape, TREE),
+    "|".join(_SINGLE_EDGES): partial(shape, ("no multi",)),
+    "|".join(_NO_LOOPS): partial(shape, ("no loops",)),
+    "of two (distinct|different) @word": two_distinct,
+    "|".join(_CONNECTED): partial(shape, ("connected",)),
+}
+KIND = ConditionKind(
+    _PHRASES,
+    rank=20,
+    suggests=_trees_in_samples,
+    precautions=_forest,
+    prepares=_prepare,
+    reads_array=_parents,
+    row_options=_parent_rows,
+)

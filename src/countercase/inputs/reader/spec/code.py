@@ -1,6 +1,8 @@
 """Small pieces of a spec's source."""
 
 import re
+import string
+from collections.abc import Iterable, Mapping
 
 from countercase.inputs.reader.conditions.facts import Condition
 from countercase.inputs.reader.sentences.expression import Expr, opposite
@@ -8,7 +10,8 @@ from countercase.inputs.reader.spec.printing import python, quote
 
 type Option = str | bool | None
 """Code for a keyword argument. One that is None or False is left out."""
-ORDERS = {"<": '"<"', "≤": '"<="', ">": '">"', "≥": '">="'}
+
+_KEYWORDS = ("step", "total", "counts", "distinct", "order", "sum")
 
 
 def call(method: str, *arguments: str, **options: Option) -> str:
@@ -40,3 +43,18 @@ def without_strings(source: str) -> str:
 def identifiers(lines: list[str]) -> list[str]:
     """Every use of a variable; not attributes, nor the names of keyword arguments."""
     return re.findall(r"(?<![.\w])\w+\b(?!=)", without_strings("\n".join(lines)))
+
+
+def character_class(symbols: str | None) -> str:
+    members = re.sub(r"([\\\]\[^-])", r"\\\1", symbols or "")
+    for whole, short in ((string.ascii_lowercase, "a-z"), (string.ascii_uppercase, "A-Z"), (string.digits, "0-9")):
+        members = members.replace(whole, short)
+    return f"[{members}]" if members else ""
+
+
+def merged(offers: Iterable[Mapping[str, Option]]) -> dict[str, Option]:
+    """The keyword arguments that are set, in the order of the API's signatures."""
+    options = {key: value for offer in offers for key, value in offer.items() if value}
+    if options.get("order") in ('"<"', '">"'):
+        options.pop("distinct", None)
+    return {key: options[key] for key in _KEYWORDS if key in options} | options

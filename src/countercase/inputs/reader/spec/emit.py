@@ -2,16 +2,15 @@
 
 import re
 
-from countercase.inputs.reader.conditions.facts import Distinct, OneOf, Ordered, Shape
+from countercase.inputs.reader.conditions.kind import all_kinds
 from countercase.inputs.reader.format.layout import Field, Loop, Node, Switch
-from countercase.inputs.reader.sentences.expression import ZERO, Expr, minus, plus
 from countercase.inputs.reader.spec.arrays import ArrayWriter
 from countercase.inputs.reader.spec.code import (
-    ORDERS,
     call,
     function,
     identifiers,
     indent,
+    merged,
     requirement,
     without_strings,
 )
@@ -21,19 +20,7 @@ from countercase.inputs.reader.spec.values import ValueWriter
 
 _IMPORTS = {f"{module}.": f"import {module}" for module in ("itertools", "math", "string")}
 _IMPORTS |= {"Fraction(": "from fractions import Fraction"}
-_IS_PRIME = """\
-def is_prime(n):
-    passes_fermat = n > 1 and all(pow(a, n, n) == a % n for a in (2, 3, 5))
-    return passes_fermat and all(n % d for d in range(2, min(math.isqrt(n), 10**6) + 1))"""
-_IS_BALANCED = r"""NESTED_BRACKETS = r"(?:\(" * 8 + r"\))*" * 8
-
-
-def is_balanced(text):
-    depths = list(itertools.accumulate(1 if bracket == "(" else -1 for bracket in text))
-    return min(depths) == depths[-1] == 0"""
-_HELPERS = {"is_prime": _IS_PRIME, "is_balanced": _IS_BALANCED}
 _LONGEST_SENTENCE = 300
-_MOST_CELLS_ONE_BY_ONE = 400
 
 
 def write_spec(plan: Plan, skipped: list[str], cautious: Plan | None = None) -> str:
@@ -44,7 +31,9 @@ def write_spec(plan: Plan, skipped: list[str], cautious: Plan | None = None) -> 
     else:
         chooser = "def spec(s):\n    s.guess(cautious, stated)(s)"
         functions = [f"def stated(s):\n{stated}", f"def cautious(s):\n{narrow}", chooser]
-    functions[:0] = [source for helper, source in _HELPERS.items() if helper in identifiers(functions)]
+    functions[:0] = [
+        source for kind in all_kinds() for helper, source in kind.helpers.items() if helper in identifiers(functions)
+    ]
     code = without_strings("\n".join(functions))
     imports = "\n".join(line for use, line in _IMPORTS.items() if use in code)
     sentences = dict.fromkeys([*skipped, *plan.ledger.unenforced(), *plan.ledger.notes])
@@ -97,8 +86,8 @@ class _Writer:
         return [f"{found.ident}_at[{rounds}] = {found.ident}"] if found in self.plan.uses["previous"] else []
 
     def switch(self, switch: Switch) -> list[str]:
-        allowed = self.ledger.take(OneOf, switch.tag)
-        branches = [branch for branch in switch.branches if all(branch.tag in fact.values for fact in allowed)]
+        allowed = self.plan.tokens.get(switch.tag)
+        branches = [branch for branch in switch.branches if allowed is None or branch.tag in allowed]
         are_numbers = all(re.fullmatch("0|[1-9][0-9]*", branch.tag) for branch in switch.branches)
         tags = [branch.tag if are_numbers else quote(branch.tag) for branch in branches]
         ident, opening = switch.tag.ident, ["s.newline()"] if switch.tag.ends_line else []
@@ -118,14 +107,16 @@ class _Writer:
     def loop(self, loop: Loop) -> list[str]:
         if loop.sentinel:
             return self.until_sentinel(loop)
-        count, later = self.count(loop), list(self.plan.afterwards[loop])
-        if loop in self.plan.graphs:
-            return self.graph(loop, count)
+        count = self.count(loop)
+        if loop in self.plan.drawings:
+            return self.drawing(loop, count)
         is_array = len(loop.body) == len(loop.fields) == 1 and not loop.cases and not self.additions(loop)
-        array = ArrayWriter(self.values, loop, count).write(later) if is_array else None
+        array = ArrayWriter(self.values, loop, count).write() if is_array else None
         lines = [f"{loop.fields[0].ident} = {array}"] if array else self.rows(loop, count)
-        lines = self.with_stripes(loop, lines)
+        for kind in all_kinds():
+            lines = kind.wraps(self.values, loop, lines)
         lines = self.json_list(loop.size, lines) if loop.size else lines
+        later = [condition for condition in self.plan.afterwards[loop] if condition not in self.values.absorbed]
         sets = [found.ident for found in loop.columns if found in self.plan.uses["members"]]
         return [*lines, *(f"{ident}_set = set({ident})" for ident in sets), *map(requirement, later)]
 
@@ -135,30 +126,6 @@ class _Writer:
         stop = [f'if s.more("lines", 1 if {loop.ident} else 2, s.guess(9, 10**7)) == 1:', *indent(["break"])]
         rounds = [f"for {loop.ident} in range({most}):", *indent([*stop, *self.body(loop.body), "s.newline()"])]
         return [*self.memories(loop), *rounds, *(call("literal", quote(token)) for token in loop.sentinel.split())]
-
-    def with_stripes(self, loop: Loop, lines: list[str]) -> list[str]:
-        """Finding an unused value for each cell is slow, so each row of a large matrix draws from its own remainder."""
-        whole = [unique.loop for unique in self.plan.unique if list(unique.fields) == loop.body and unique.loop != loop]
-        if not whole or not whole[0].count or not loop.count or loop.size or loop.fields[0].kind != "int":
-            return lines
-        cell, limits = loop.fields[0], self.values.limits(loop.fields[0])
-        parts = [part for expr in (*limits, loop.count) for part in expr.walk()]
-        varies = any(
-            part.op == "index" or any(used.loop for used in self.plan.layout.fields_in(part)) for part in parts
-        )
-        if varies or self.values.filters(cell)[1:] or self.values.step(cell) or self.plan.is_kept(cell):
-            return lines
-        low, cells = python(plus(limits[0], whole[0].counter)), python(Expr("×", (whole[0].count, loop.count)))
-        stripe = call(
-            "ints",
-            quote(cell.ident),
-            python(loop.count),
-            low,
-            python(limits[1]),
-            step=python(whole[0].count),
-            distinct=True,
-        )
-        return [f"if s.guess({cells} > {_MOST_CELLS_ONE_BY_ONE}, False):", *indent([stripe]), "else:", *indent(lines)]
 
     def json_list(self, size: Field, lines: list[str]) -> list[str]:
         """Puts the lines that read the items between brackets."""
@@ -176,34 +143,20 @@ class _Writer:
         checks = map(requirement, self.values.filters(size))
         return [*definition, f"{target} = {array}", f"{size.ident} = len({target})", *checks, *self.remember(size)]
 
-    def graph(self, loop: Loop, count: str) -> list[str]:
-        graph, (u, v) = self.plan.graphs[loop], loop.fields[:2]
+    def drawing(self, loop: Loop, count: str) -> list[str]:
         rest = self.plan.layout.fresh("rest") if loop.body[2:] else None
-        lines = function(rest, f"{u.ident}, {v.ident}", self.body(loop.body[2:])) if rest else []
-        size, first = python(graph.size), "0" if graph.first == ZERO else None
-        if (
-            loop.count == plus(graph.size, -1)
-            and {"connected", "acyclic"} & graph.flags
-            and "directed" not in graph.flags
-        ):
-            return [*lines, call("tree", '"edges"', size, first=first, ordered="ordered" in graph.flags, rest=rest)]
-        flags = dict.fromkeys(sorted(graph.flags), True)
-        return [*lines, call("graph", '"edges"', size, count, first=first, **flags, rest=rest)]
+        ends = ", ".join(found.ident for found in loop.fields[:2])
+        lines = function(rest, ends, self.body(loop.body[2:])) if rest else []
+        return [*lines, self.plan.drawings[loop].write(count, rest)]
 
     def rows(self, loop: Loop, count: str) -> list[str]:
         key, name = self.plan.key(loop), self.plan.layout.fresh("case" if loop.cases else "row")
         returned = list(key) or list(filter(self.plan.is_kept, loop.columns))
-        distinct = [fact for fact in self.ledger.facts(Distinct, loop) if key and set(key) <= set(fact.fields)]
-        self.ledger.enforce(*distinct)
-        self.accept_parent_rows(loop)
-        result = ", ".join(found.ident for found in returned)
-        if any(fact.unordered and fact.fields == key for fact in distinct):
-            result = f"min({result}), max({result})"
+        options = merged(kind.row_options(self.values, loop) for kind in all_kinds())
+        result = options.pop("returns", ", ".join(found.ident for found in returned))
         body = [*self.body(loop.body), *self.additions(loop), *([f"return {result}"] if result else [])]
-        order = min((fact.sign for fact in self.ledger.take(Ordered, key[0])), default="") if len(key) == 1 else ""
-        is_distinct, sep = bool(distinct) and order not in ("<", ">"), None if loop.across_lines else '" "'
-        method = "cases" if loop.cases and not key and not sep else "rows"
-        reading = call(method, count, name, distinct=is_distinct, order=ORDERS.get(order), sep=sep)
+        sep = None if loop.across_lines else '" "'
+        reading = call("cases" if loop.cases and not key and not sep else "rows", count, name, **options, sep=sep)
         row = function(name, loop.ident if loop.ident in identifiers(body) else "_", body)
         return [*self.memories(loop), *row, *self.columns(returned, reading)]
 
@@ -211,11 +164,11 @@ class _Writer:
         """What rounds must remember of each other."""
         indexed = [found for found in self.plan.uses["previous"] if loop is next(o for o in found.loops if not o.cases)]
         lines = sorted(f"{found.ident}_at = {{}}" for found in indexed)
-        return lines + [f"{unique.fields[0].ident}_set = set()" for unique in self.plan.unique if unique.loop is loop]
+        return lines + [f"{fields[0].ident}_set = set()" for outer, fields in self.plan.pools if outer is loop]
 
     def additions(self, loop: Loop) -> list[str]:
         """They end the row, so that a row that is drawn again has used up no values."""
-        pools = [unique.fields for unique in self.plan.unique if unique.fields[0] in loop.fields]
+        pools = [fields for _, fields in self.plan.pools if fields[0] in loop.fields]
         return [f"{fields[0].ident}_set.add({found.ident})" for fields in pools for found in fields]
 
     def columns(self, returned: list[Field], reading: str) -> list[str]:
@@ -226,10 +179,3 @@ class _Writer:
         table = self.plan.layout.fresh("table")
         lists = [f"{found.ident} = [entry[{at}] for entry in {table}]" for at, found in enumerate(returned)]
         return [f"{table} = {reading}", *lists]
-
-    def accept_parent_rows(self, loop: Loop) -> None:
-        """Rows that each start with an earlier vertex always form a tree."""
-        if loop.fields and loop.fields[0].kind == "int" and self.ledger.facts(Shape, loop):
-            low, high = self.values.limits(loop.fields[0])
-            if minus(high, low) == loop.counter:
-                self.ledger.take(Shape, loop)

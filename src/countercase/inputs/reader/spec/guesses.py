@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 
-from countercase.inputs.reader.conditions.facts import Enforcement, OneOf, Pattern
+from countercase.inputs.reader.conditions.facts import Enforcement
 from countercase.inputs.reader.format.layout import Field, Layout, encloses
 from countercase.inputs.reader.sentences.expression import ONE, Expr, apply, number
 from countercase.inputs.reader.spec.bounds import Bound, BoundSolver
@@ -13,10 +13,9 @@ _ANY_NUMBER = 10**100
 _ANY_LENGTH = 10**7
 
 
-def guess_missing_bounds(solver: BoundSolver, ledger: Enforcement) -> None:
-    tags = [switch.tag for switch in solver.layout.switches]
+def guess_missing_bounds(solver: BoundSolver, ledger: Enforcement, settled: set[Field]) -> None:
     for found in solver.layout.fields:
-        if found not in tags and not ledger.facts(OneOf, found) and not ledger.facts(Pattern, found):
+        if found not in settled:
             _complete(found, solver, ledger)
 
 

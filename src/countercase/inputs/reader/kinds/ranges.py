@@ -1,11 +1,13 @@
-"""Phrases about sizes, ranges and kinds of numbers."""
+"""Phrases about the range of a number and the length of a text."""
 
 import string
 from functools import partial
 
 from countercase.inputs.reader.conditions.clause import Clause, Meaning, length
-from countercase.inputs.reader.conditions.facts import Alphabet, Condition, Decimals, Multiple, OneOf
+from countercase.inputs.reader.conditions.facts import Condition
+from countercase.inputs.reader.conditions.kind import ConditionKind
 from countercase.inputs.reader.conditions.vocabulary import UNITS
+from countercase.inputs.reader.kinds.alphabets import Alphabet
 from countercase.inputs.reader.sentences.expression import ZERO, Expr, minus, number, plus
 from countercase.inputs.reader.sentences.tokens import word_set
 
@@ -138,43 +140,6 @@ def sign(clause: Clause) -> bool:
     return clause.compare(clause.subject, relation, ZERO)
 
 
-def parity(clause: Clause) -> bool:
-    remainder = int(clause.words[0] == "odd")
-    if clause.after(1) == ["length"] and (texts := clause.texts()):
-        clause.end += 1
-        return clause.say(Multiple(found, 2, remainder) for found in texts)
-    is_said_of_subject = clause.follows_copula() or clause.after(1)[:1] in (
-        ["integer"],
-        ["integers"],
-        ["number"],
-        ["positive"],
-    )
-    return is_said_of_subject and clause.after(1) != ["string"] and multiple(clause, number(2), remainder)
-
-
-def multiple(clause: Clause, step: Expr, remainder: int = 0) -> bool:
-    if not clause.linked or clause.part or "not" in clause.before(2):
-        return False
-    is_plain = all((item.args[0] if item.op == "abs" else item).op == "name" for item in clause.subject)
-    if is_plain and step.op == "number" and step.value > 0 and all(found.kind != "real" for found in clause.fields()):
-        return clause.say(Multiple(found, int(step.value), remainder) for found in clause.fields())
-    return clause.compare([Expr("mod", (item, step)) for item in clause.subject], "=", number(remainder))
-
-
-def not_multiple(clause: Clause, step: Expr) -> bool:
-    return clause.linked and clause.compare([Expr("mod", (item, step)) for item in clause.subject], "≠", ZERO)
-
-
-def prime(clause: Clause) -> bool:
-    fields = [found for found in clause.fields() if found.kind == "int"]
-    return "not" not in clause.before(2) and clause.say(Condition(Expr("prime", (found.value,))) for found in fields)
-
-
-def coprime(clause: Clause) -> bool:
-    is_pair = clause.linked and len(clause.subject) == 2
-    return is_pair and clause.compare([Expr("gcd", tuple(clause.subject))], "=", number(1))
-
-
 def not_collinear(clause: Clause, *_: object) -> bool:
     """For an input of three points."""
     values = [found.value for found in clause.declared("int") if not found.loop][-6:]
@@ -185,38 +150,13 @@ def not_collinear(clause: Clause, *_: object) -> bool:
     return clause.say([Condition(Expr("≠", sides))])
 
 
-def power(clause: Clause, base: Expr) -> bool:
-    fields = [found for found in clause.fields() or clause.named_earlier() if found.kind == "int"]
-    if base.op != "number" or not 2 <= base.value <= 10 or not clause.strict:
-        return False
-    values = tuple(str(base.value**exponent) for exponent in range(64) if base.value**exponent < 2**64)
-    return clause.say(OneOf(found, values) for found in fields)
-
-
-def real(clause: Clause) -> bool:
-    if clause.linked and clause.follows_copula() and clause.sentence.section != "story":
-        for found in clause.fields():
-            found.kind = "real" if found.kind == "int" else found.kind
-    elif not clause.linked or "all" in clause.before(2):
-        clause.about(clause.declared("real"))
-    return True
-
-
-def decimals(clause: Clause, digits: Expr) -> bool:
-    fields = [found for found in clause.fields() if found.kind == "real"] or clause.declared("real")
-    exact = not {"most", "up", "than"} & set(clause.words)
-    is_sensible = digits.op == "number" and digits.value < 30
-    return is_sensible and clause.say(Decimals(found, int(digits.value), exact) for found in fields)
-
-
-RULES: dict[str, Meaning] = {
+_PHRASES: dict[str, Meaning] = {
     "$upper @value": partial(bound, "≤"),
     "$lower @value": partial(bound, "≥"),
     "[strictly] (less|smaller|fewer|shorter) than @value": partial(bound, "<"),
     "[strictly] (greater|more|larger|longer|bigger) than @value": partial(bound, ">"),
     "exceeds @value": exceeds,
     "neither|nor": neither,
-    "not (divisible by|[a] multiple of) @value": not_multiple,
     "not equal [to] @value|differ* from @value": partial(bound, "≠"),
     "(between|from|range* [from|between|of]) @value (and|to|through|up to|till) @value": between,
     "(in|within|from|belongs to) [the] [range|interval|segment] @range": lambda clause, ends: between(clause, *ends),
@@ -230,12 +170,6 @@ RULES: dict[str, Meaning] = {
     "(same|equal) (length|lengths)|$be (equal|the same)": equal,
     "positive|natural|nonnegative|negative|nonzero": sign,
     "nonempty|not [be] empty": nonempty,
-    "even|odd": parity,
-    "(multiple|multiples) of @value|divisible by @value": multiple,
-    "prime|primes": prime,
     "three points [@things] (are|do) not (collinear|[lie] on (the same|a single|one) [straight] line)": not_collinear,
-    "coprime|relatively prime": coprime,
-    "power of [number] @value": power,
-    "(real|decimal|floating point) (number*|value*)": real,
-    "[$upper|exactly] @value ((digit*|places) $point|decimals|decimal (place*|digits))": decimals,
 }
+KIND = ConditionKind(_PHRASES, rank=30)
