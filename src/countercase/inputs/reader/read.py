@@ -1,26 +1,18 @@
 """From a problem's statement and samples to the source of its spec."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import islice
 
 from countercase.inputs.reader.conditions.accounting import account_for
 from countercase.inputs.reader.conditions.facts import Assertion
-from countercase.inputs.reader.conditions.inference import with_long_numbers_as_digits
 from countercase.inputs.reader.conditions.kind import all_kinds
-from countercase.inputs.reader.format.arguments import read_arguments
-from countercase.inputs.reader.format.blocks import read_blocks
-from countercase.inputs.reader.format.choices import readings
-from countercase.inputs.reader.format.declarations import scan
-from countercase.inputs.reader.format.fitting import fit
-from countercase.inputs.reader.format.layout import Layout, Loop, Node
-from countercase.inputs.reader.format.prose import read_prose
-from countercase.inputs.reader.format.queries import find_forms
-from countercase.inputs.reader.format.sentinels import ended_by, find_sentinel, is_about_ending
+from countercase.inputs.reader.format.stage import InputFormat, read_formats
 from countercase.inputs.reader.kinds.spellings import notations
 from countercase.inputs.reader.sentences.document import Document
 from countercase.inputs.reader.spec.emit import write_spec
 from countercase.inputs.reader.spec.plan import Plan
+from countercase.inputs.reader.text.sections import read_text
 from countercase.inputs.spec import Spec, SpecError
 from countercase.problem.model import Problem, read_data
 
@@ -34,11 +26,9 @@ def read_spec(problem: Problem) -> str | None:
     """The source of a spec that accepts every sample, or None if the format cannot be read."""
     samples = [read_data(test.input) for test in problem.samples]
     texts = [sample.decode("utf-8-sig", errors="replace") for sample in samples if len(sample) <= LARGEST_SAMPLE]
-    document = Document(problem.statement.sections, problem.parameters)
-    layouts = (
-        readings(lambda _: read_arguments(problem.parameters, texts)) if problem.function else _layouts(document, texts)
-    )
-    sources = (_spec_for(document, layout, samples) for layout in islice(layouts, _MOST_LAYOUTS))
+    document = Document(read_text(problem.statement.sections, problem.parameters))
+    formats = read_formats(document, texts, is_call=bool(problem.function))
+    sources = (_spec_for(form, samples) for form in islice(formats, _MOST_LAYOUTS))
     try:
         return next(filter(None, sources), None)
     except ArithmeticError, LookupError, ValueError, RecursionError:
@@ -46,34 +36,12 @@ def read_spec(problem: Problem) -> str | None:
         return None
 
 
-def _layouts(document: Document, samples: list[str]) -> Iterator[Layout]:
-    """The readings of the format that fit the samples, likeliest first."""
-    if sentinel := find_sentinel(document.input, samples):
-        document.forget(is_about_ending)
-        samples = [sample.strip().rpartition("\n")[0] for sample in samples]
-    starts = {line.split()[0] for sample in samples for line in sample.splitlines() if line.split()}
-    tags = {word for word in starts if not word.lstrip("-").isdigit()}
-    forms = find_forms(document.input, tags) or find_forms(document.listed_in_story(), tags)
-
-    def fitted(body: list[Node]) -> Layout:
-        if len(body) == 2 and isinstance(body[1], Loop) and not sentinel:
-            body[1].cases = document.mentions_cases
-        layout = Layout(ended_by(sentinel, body) if sentinel else body)
-        fit(layout, samples)
-        return layout
-
-    if document.blocks:
-        return readings(lambda choices: fitted(read_blocks(document.blocks, forms, choices)))
-    events = scan(document.input, document.constrained)
-    return readings(lambda choices: fitted(read_prose(events, forms, choices, document.mentions_spaces)))
-
-
-def _spec_for(document: Document, layout: Layout, samples: list[bytes]) -> str | None:
-    claims, skipped = account_for(document, layout)
+def _spec_for(form: InputFormat, samples: list[bytes]) -> str | None:
+    document, layout, _ = form
+    claims, skipped = account_for(form)
     for claim, settles in notations(document, layout):
         claims = [claim, *(other for other in claims if other.fact[0] is not claim.fact[0])]
         skipped = [sentence for sentence in skipped if not re.search(settles, sentence)]
-    claims = with_long_numbers_as_digits(claims, layout)
     claims += [
         Assertion(fact, "", hint=True) for kind in all_kinds() for fact in kind.suggests(document, layout, claims)
     ]

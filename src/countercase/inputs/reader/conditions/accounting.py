@@ -5,7 +5,6 @@ the format may have any words but restrictive ones left over. The story only giv
 """
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from countercase.inputs.reader.conditions.binding import Binder
@@ -15,13 +14,13 @@ from countercase.inputs.reader.conditions.facts import Assertion, Condition, Fac
 from countercase.inputs.reader.conditions.grammar import Steer, restrictions
 from countercase.inputs.reader.conditions.passage import Passage
 from countercase.inputs.reader.conditions.vocabulary import CONDITIONAL, EXPLAINS, FILLERS, PERMISSIVE, RESTRICTIVE
-from countercase.inputs.reader.format.layout import Field, Layout, Place
+from countercase.inputs.reader.format.layout import Field
+from countercase.inputs.reader.format.stage import InputFormat
 from countercase.inputs.reader.kinds.alphabets import Alphabet
 from countercase.inputs.reader.kinds.distinct import Distinct
 from countercase.inputs.reader.kinds.divisibility import Multiple
 from countercase.inputs.reader.kinds.graphs import Shape
 from countercase.inputs.reader.kinds.listed import OneOf
-from countercase.inputs.reader.sentences.document import Document
 from countercase.inputs.reader.sentences.expression import Expr, opposite
 from countercase.inputs.reader.sentences.phrases import Match
 from countercase.inputs.reader.sentences.sentence import Sentence
@@ -46,60 +45,36 @@ class Account(NamedTuple):
     skipped: list[str]
 
 
-def account_for(document: Document, layout: Layout) -> Account:
-    accountant = _Accountant(document, layout)
-    kinds = [found.kind for found in layout.fields]
-    account = accountant.read_all()
-    # A sentence may reveal that digits are a string, or name a length, after another has relied on it.
-    if accountant.binder.aliases or kinds != [found.kind for found in layout.fields]:
-        account = accountant.read_all()
-    return account
+def account_for(form: InputFormat) -> Account:
+    return _Accountant(form).read_all()
 
 
-def _chains(sentences: list[Sentence]) -> Iterator[tuple[Place, Expr]]:
-    for sentence in sentences:
-        for position, piece in enumerate(sentence.pieces):
-            if piece.word == "<relations>" and piece.formula:
-                yield from (((sentence.order, position), chain) for chain in piece.formula.args)
-
-
-def _context(document: Document, layout: Layout) -> Context:
+def _context(form: InputFormat) -> Context:
+    document, layout, sentences = form
     declaring = {found.origin[0] for found in layout.fields}
-    words = {word for sentence in document.input if sentence.order in declaring for word in sentence.words}
+    words = {word for sentence in sentences if sentence.order in declaring for word in sentence.words}
     nouns = {word.removesuffix("s") for word in words - RESTRICTIVE if len(word) > 3 and word.isalpha()}
     story = document.texts["story"] + "\n" + document.texts["input"]
-    context = Context(Binder(layout), set(), set(), set(), story, nouns)
-    context.numeric.update(found for loop in layout.loops if loop.count for found in layout.fields_in(loop.count))
-    for _, chain in _chains(document.input + document.constraints):
+    context = Context(Binder(layout), set(), set(), story, nouns)
+    for _, chain in (found for sentence in sentences + document.constraints for found in sentence.chains()):
+        # A name may be defined after another sentence has used it.
+        context.binder.define(chain)
         context.bounded.update(found for name in chain.names() for found in layout.find(name))
-        for position, side in enumerate(chain.args):
-            plain = {found for item in side.args for found in layout.find(item) if item.op == "name"}
-            context.numeric.update(
-                found for found in plain if chain.text not in "=≠" and len(found.label.args) >= len(side.args[0].args)
-            )
-            context.floored.update(plain if position and chain.args[0].args[0].op == "number" else ())
-            _take_lengths(side, chain, context)
+        floored = [item for side in chain.args[1:] for item in side.args if chain.args[0].args[0].op == "number"]
+        context.floored.update(found for item in floored for found in layout.find(item) if item.op == "name")
     return context
 
 
-def _take_lengths(side: Expr, chain: Expr, context: Context) -> None:
-    """`1 ≤ |s|` and `|s| = n` are about a string, even if its samples are all digits."""
-    is_length = chain.text == "=" or (
-        len(chain.args) > 2 and side is not chain.args[0] and chain.args[0].args[0].value > 0
-    )
-    for item in side.args if is_length else ():
-        for found in context.binder.find(item.args[0]) if item.op == "abs" else ():
-            if not found.is_called_number and found not in context.numeric and all(map(str.isdecimal, found.seen)):
-                found.kind = "text"
-
-
 class _Accountant:
-    def __init__(self, document: Document, layout: Layout) -> None:
-        self.sentences = [*document.input, *document.constraints, *document.story, *document.output]
-        self.layout, self.context = layout, _context(document, layout)
+    def __init__(self, form: InputFormat) -> None:
+        document, layout, sentences = form
+        self.sentences = [*sentences, *document.constraints, *document.story, *document.output]
+        self.layout, self.context = layout, _context(form)
         self.binder = self.context.binder
         self.matches: dict[tuple[Sentence, int], list[Match[Meaning | Steer]]] = {}
-        self.mentions = [(place, name.text) for place, chain in _chains(document.input) for name in chain.names()]
+        self.mentions = [
+            ((one.order, at), name.text) for one in sentences for at, chain in one.chains() for name in chain.names()
+        ]
         self.account = Account([], [])
         self.has_constraints = bool(document.constraints)
         self.last_skipped = self.last_told = False
@@ -130,8 +105,6 @@ class _Accountant:
             clause.about(declared)
             clause.explaining = False
             self.binder.allowed = self.meant(clause)
-            if sentence.amount(clause.start) not in (None, declared[0].label):
-                sentence.used.add(clause.start)
             return
         is_pronoun = word in _PRONOUNS and not clause.explaining and not _IMPERSONAL & set(clause.after(2))
         is_each = word == "each" and bool(_OPENS_RANGE & set(clause.after(1)))

@@ -117,7 +117,7 @@ class Binder:
         for (left, right), sign in zip(pairwise(relation.args), relation.text, strict=True):
             for unknown, meaning in ((left.args[0], right.args[0]), (right.args[0], left.args[0])):
                 is_free = unknown.op == "name" and not unknown.args and unknown.text not in "ijk"
-                if sign == "=" and is_free and not self.is_known(unknown) and meaning.op in ("number", "abs"):
+                if sign == "=" and is_free and meaning.op in ("number", "abs") and not self.is_known(unknown):
                     self.aliases[unknown] = self.simplify(meaning)
 
     def comparison(self, left: Expr, sign: str, right: Expr) -> Iterator[Fact]:

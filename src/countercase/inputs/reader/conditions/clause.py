@@ -19,8 +19,6 @@ class Context(NamedTuple):
     binder: Binder
     bounded: set[Field]
     """The fields that some relation names."""
-    numeric: set[Field]
-    """Those of them that it compares as numbers."""
     floored: set[Field]
     """Those of them that it gives a constant lower bound."""
     story: str
@@ -117,12 +115,6 @@ class Clause:
         ]
         is_ahead = bool(in_sentence) and in_sentence[0].origin > self.place
         return named or (in_sentence[:1] if is_ahead else self.latest("text"))
-
-    def make_text(self) -> None:
-        """Samples of digits look like numbers until the statement calls them strings."""
-        for found in self.fields() if not self.explaining and self.sentence.section != "story" else []:
-            if found not in self.context.numeric and all(map(str.isdecimal, found.seen)):
-                found.kind = "text"
 
     def is_about_characters(self) -> bool:
         cells = (is_character(item, found) for item in self.subject for found in self.binder.find(item))

@@ -89,13 +89,7 @@ class Passage:
     def at_extremes(self, relation: Expr) -> list[Expr]:
         """What is linear in `i` holds "for all 0 ≤ i ≤ t" if it holds at both ends."""
         index, sentence = name("i"), self.clause.sentence
-        chains = [
-            chain
-            for piece in sentence.pieces
-            if piece.word == "<relations>" and piece.formula
-            for chain in piece.formula.args
-        ]
-        ranges = [chain for chain in chains if chain.text == "≤≤" and chain.args[1].args == (index,)]
+        ranges = [chain for _, chain in sentence.chains() if chain.text == "≤≤" and chain.args[1].args == (index,)]
         is_linear = relation.names().count(index) == 1 and all(
             part.op not in ("^", "/", "abs", "mod") for part in relation.walk()
         )

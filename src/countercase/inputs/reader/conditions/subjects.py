@@ -28,8 +28,6 @@ def numbers(clause: Clause) -> bool:
 
 
 def text(clause: Clause) -> bool:
-    if clause.words[0].startswith("string") and clause.follows_copula(6):
-        clause.make_text()
     if not any(found.kind == "text" for found in clause.fields()):
         clause.about(clause.texts())
     return True
@@ -63,7 +61,6 @@ def _separate_points(clause: Clause) -> bool:
 
 def length_of(clause: Clause, named: list[Expr] | None = None) -> bool:
     if named and things(clause, named):
-        clause.make_text()
         if any(found.kind != "text" for found in clause.fields()):
             return _has_own_count(clause)
     elif named or clause.words[-1] in ("of", "the") or clause.after(1) == ["of"]:

@@ -18,66 +18,10 @@ from typing import NamedTuple
 from countercase.inputs.reader.format.choices import Choices
 from countercase.inputs.reader.format.layout import Branch, Field, Loop, Node, Switch, Unreadable, as_row_of_characters
 from countercase.inputs.reader.format.queries import Form
-from countercase.inputs.reader.sentences.expression import ONE, Expr, minus, name, number, plus
-from countercase.inputs.reader.sentences.formulas import parse_name
-from countercase.inputs.reader.sentences.tokens import Token, tokenise
+from countercase.inputs.reader.sentences.drawn import DrawnItem, Line
+from countercase.inputs.reader.sentences.expression import Expr, minus, name, number, plus
 
 _PLACEHOLDER = re.compile(r"query|queries|case|test|testcase|operation|event|op|dataset", re.IGNORECASE)
-_DOTS = frozenset("…⋮:.")
-
-
-class _Item(NamedTuple):
-    """A name, a fixed word, dots, or a span: `body` for each `symbol` from `first` to `last`."""
-
-    kind: str
-    label: Expr = ONE
-    body: tuple[_Item, ...] = ()
-    first: Expr = ONE
-    last: Expr = ONE
-    ends_line: bool = False
-    across_lines: bool = False
-    glued: bool = False
-
-    @property
-    def names(self) -> list[Expr]:
-        return [self.label] if self.kind == "name" else [label for item in self.body for label in item.names]
-
-    @property
-    def depth(self) -> int:
-        return 1 + max(item.depth for item in self.body) if self.body else 0
-
-
-type Line = list[_Item]
-
-
-def drawn_line(text: str) -> Line | None:
-    """The items of a line that is part of a drawn format; None for a line of prose."""
-    tokens = tokenise(text.replace("“", "").replace("”", ""), frozenset())
-    line: Line = []
-    position = 0
-    while position < len(tokens):
-        token = tokens[position]
-        if token.text in _DOTS and (
-            token.text in "…⋮" or all(other.text in _DOTS for other in tokens) or text.count("..")
-        ):
-            item, position = _Item("dots"), position + 1
-        elif token.kind == "number" or (token.text in "+-?!" and not line):
-            item, position = _Item("word", Expr("quoted", text=token.text)), position + 1
-        elif token.text in "{}":
-            position += 1
-            continue
-        elif token.kind in ("name", "word") and (found := _name_at(tokens, position)):
-            item, position = _Item("name", found[0], glued=not token.spaced), found[1]
-        else:
-            return None
-        if not (line and item.kind == line[-1].kind == "dots"):
-            line.append(item)
-    words = [item for item in line if item.kind == "name" and len(item.label.text) > 3 and not item.label.args]
-    return line if line and len(words) <= 1 + len(line) // 4 and not (len(words) == 2 and len(line) > 4) else None
-
-
-def _name_at(tokens: list[Token], position: int) -> tuple[Expr, int] | None:
-    return parse_name([*tokens[:position], tokens[position]._replace(kind="name"), *tokens[position + 1 :]], position)
 
 
 def read_blocks(blocks: Sequence[list[Line]], forms: Sequence[Form], choices: Choices) -> list[Node]:
@@ -112,7 +56,7 @@ class _Builder:
         if len(line) > 1 and all(item.kind == "name" and item.label.args for item in line):
             one_letter = len({item.label.text for item in line}) == 1
             if one_letter and self.choices.whether("rows of characters", line[1].glued):
-                return [line[0], _Item("dots"), replace(line[-1], glued=True)]
+                return [line[0], DrawnItem("dots"), replace(line[-1], glued=True)]
         return line
 
     def fold(self, items: Line, across_lines: bool) -> Line:
@@ -131,14 +75,14 @@ class _Builder:
             body = tuple(index.generalise(one, other, axis) for one, other in zip(head, tail, strict=True))
             glued = any(item.glued for item in items[start + 1 : end])
             items[start:end] = [
-                _Item("span", index.symbol, body, index.first, index.last, tail[-1].ends_line, across_lines, glued)
+                DrawnItem("span", index.symbol, body, index.first, index.last, tail[-1].ends_line, across_lines, glued)
             ]
         return items
 
-    def nodes(self, items: Sequence[_Item]) -> list[Node]:
+    def nodes(self, items: Sequence[DrawnItem]) -> list[Node]:
         return [node for item in items for node in self.node(item)]
 
-    def node(self, item: _Item) -> list[Node]:
+    def node(self, item: DrawnItem) -> list[Node]:
         if item.kind == "word":
             return [Switch(Field(name("word")), [Branch(item.label.text, [])], item.ends_line)]
         if item.kind == "name":
@@ -165,7 +109,7 @@ class _Builder:
         return [Switch(Field(name("kind")), branches)]
 
 
-def _tag(item: _Item) -> str:
+def _tag(item: DrawnItem) -> str:
     if item.kind == "dots" or item.label.args:
         raise Unreadable
     return item.label.text
@@ -176,7 +120,7 @@ class _Index(NamedTuple):
     first: Expr
     last: Expr
 
-    def generalise(self, head: _Item, tail: _Item, axis: int) -> _Item:
+    def generalise(self, head: DrawnItem, tail: DrawnItem, axis: int) -> DrawnItem:
         """What the first and last rounds are both cases of."""
         if head.kind == tail.kind != "span":
             subscripts = head.label.args
@@ -201,7 +145,7 @@ class _Index(NamedTuple):
         return replace(head, args=tuple(map(self.limit, head.args, tail.args, strict=False)))
 
 
-def _as_span(item: _Item, model: _Item) -> _Item:
+def _as_span(item: DrawnItem, model: DrawnItem) -> DrawnItem:
     if item.kind == "span":
         return item
     if not item.label.args:
@@ -243,23 +187,23 @@ def _with_two_subscripts(label: Expr) -> Expr:
     return label
 
 
-def _shape(items: Sequence[_Item]) -> list[list[str]]:
+def _shape(items: Sequence[DrawnItem]) -> list[list[str]]:
     return [[text for text, _ in groupby(label.text for label in item.names)] for item in items]
 
 
-def _subscript(items: Sequence[_Item], axis: int) -> Expr:
+def _subscript(items: Sequence[DrawnItem], axis: int) -> Expr:
     names = [label for item in items for label in item.names]
     return names[0].args[axis] if names and axis < len(names[0].args) else number(-2)
 
 
-def _axis(head: Sequence[_Item], tail: Sequence[_Item]) -> int:
+def _axis(head: Sequence[DrawnItem], tail: Sequence[DrawnItem]) -> int:
     for axis in range(4):
         if _subscript(head, axis) != _subscript(tail, axis):
             return axis
     raise Unreadable
 
 
-def _precedes(earlier: Sequence[_Item], later: Sequence[_Item], axis: int) -> bool:
+def _precedes(earlier: Sequence[DrawnItem], later: Sequence[DrawnItem], axis: int) -> bool:
     same_outer = all(_subscript(earlier, outer) == _subscript(later, outer) for outer in range(axis))
     is_next = plus(_subscript(earlier, axis), 1) == _subscript(later, axis)
     return _shape(earlier) == _shape(later) and same_outer and is_next

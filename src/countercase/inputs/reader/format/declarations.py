@@ -75,12 +75,12 @@ class Declaration:
 type Event = Marker | Declaration
 
 
-def scan(sentences: Sequence[Sentence], constrained: set[str]) -> list[Event]:
-    """`constrained` holds the letters that the statement's relations use."""
+def scan(sentences: Sequence[Sentence], constrained: set[str]) -> tuple[list[Event], set[Place]]:
+    """Also the pieces that only describe the format. `constrained` holds the letters that the relations use."""
     scanner = _Scanner(constrained)
     for sentence in sentences:
         scanner.read(sentence)
-    return scanner.events
+    return scanner.events, scanner.used
 
 
 def _captured(match: Match[str], kind: type) -> Any:
@@ -95,6 +95,7 @@ class _Scanner:
     def __init__(self, constrained: set[str]) -> None:
         self.constrained = constrained
         self.events: list[Event] = []
+        self.used: set[Place] = set()
         self.declared: list[Expr] = []
         self.last: Declaration | None = None
         self.listing = False
@@ -155,19 +156,14 @@ class _Scanner:
         if promises or kind in ("lines", "each", "each thing"):
             self.release_names(sentence, match.end)
         if kind.startswith(("line", "block")):
-            sentence.used.update(range(position, match.end))
+            self.used.update((sentence.order, at) for at in range(position, match.end))
         if sentence.words[match.end : match.end + 2] == ["of", "length"] and (width := sentence.formula(match.end + 2)):
             self.declare(Declaration("characters", (sentence.order, match.end), width, plural=True))
         return match.end - (kind == "each thing")
 
     def release_names(self, sentence: Sentence, start: int, *, keep_last: bool = True) -> None:
         """A name that a later line bounds afresh is a new value."""
-        chains = [
-            chain
-            for piece in sentence.pieces[start:]
-            if piece.word == "<relations>" and piece.formula
-            for chain in piece.formula.args
-        ]
+        chains = [chain for position, chain in sentence.chains() if position >= start]
         bounded = {item for chain in chains for side in chain.args[1:-1] for item in side.args}
         if self.last and not self.last.wants_name:
             self.declared = [
@@ -194,7 +190,7 @@ class _Scanner:
             if (formula := sentence.formula(at)) and formula != count and formula.op != "relations":
                 self.offer(formula, is_listed=True)
             elif likely and (sentence.word(at) == "exactly" or next(count_at(sentence, at), None)):
-                sentence.used.add(at)
+                self.used.add((sentence.order, at))
         return match.end
 
     def is_declaration(self, sentence: Sentence, position: int, match: Match[str], named: bool) -> bool | None:

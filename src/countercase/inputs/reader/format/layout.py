@@ -1,12 +1,10 @@
 """The format of an input, however the statement gave it: fields, loops and typed rows."""
 
-import builtins
-import keyword
-import re
 from collections.abc import Iterable, Iterator
 from copy import replace
 from dataclasses import dataclass, field
 
+from countercase.inputs.reader.format.identifiers import Identifiers
 from countercase.inputs.reader.sentences.expression import ONE, Expr, name, plus
 
 type Place = tuple[int, int]
@@ -14,32 +12,6 @@ type Place = tuple[int, int]
 DEEPEST_LOOP = 5
 MOST_FIELDS = 120
 FIELD_OPS = ("value", "length", "item", "all", "members", "previous")
-_RESERVED = frozenset(
-    (
-        "s",
-        "i",
-        "j",
-        "i2",
-        "j2",
-        "i3",
-        "j3",
-        "entry",
-        "value",
-        "is_prime",
-        "is_balanced",
-        "NESTED_BRACKETS",
-        "itertools",
-        "stated",
-        "cautious",
-        "math",
-        "string",
-        "spec",
-        "Fraction",
-        "SKIPPED",
-        *keyword.kwlist,
-        *dir(builtins),
-    )
-)
 
 
 class Unreadable(Exception):
@@ -62,6 +34,8 @@ class Field:
     whole_line: bool = False
     ends_line: bool = False
     is_called_number: bool = False
+    is_numeral: bool = False
+    """Whether it is an integer of so many digits that it is read as a text."""
     padding: int = 0
     """The width of an integer that is written with leading zeros."""
     ident: str = ""
@@ -175,24 +149,11 @@ class Layout:
         self.fields: list[Field] = []
         self.loops: list[Loop] = []
         self.switches: list[Switch] = []
-        self._taken = set(_RESERVED)
+        self._names = Identifiers()
         self._place(body, ())
         if not 0 < len(self.fields) <= MOST_FIELDS:
             raise Unreadable
         self.by_ident = {found.ident: found for found in self.fields}
-
-    def fresh(self, wish: str) -> str:
-        """An unused Python identifier, made only of ASCII letters, digits and underscores."""
-        stem = re.sub("[^A-Za-z0-9]+", "_", wish).strip("_")[:24]
-        stem = {"s": "S"}.get(stem, stem) if stem[:1].isalpha() else "x"
-        ident = next(
-            word for n in range(len(self._taken) + 1) if (word := f"{stem}{n + 1 if n else ''}") not in self._taken
-        )
-        self._taken.add(ident)
-        return ident
-
-    def free_function_names(self) -> None:
-        self._taken = {*_RESERVED, *self.by_ident}
 
     def find(self, reference: Expr) -> list[Field]:
         """The fields that a name can mean: `a_j` means `a_i`, and `t_i` means all of `t_1`, `t_2` and `t_3`."""
@@ -240,7 +201,7 @@ class Layout:
                     self._place(branch.body, (*scope, branch))
             else:
                 node.scope, node.length = scope, node.length and self._bind(node.length, scope)
-                node.ident = self.fresh("_".join(_spelling(node)))
+                node.ident = self._names.fresh("_".join(_spelling(node)))
                 self.fields.append(node)
 
     def _bind(self, count: Expr, scope: Scope) -> Expr:

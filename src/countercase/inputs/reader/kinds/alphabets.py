@@ -32,7 +32,6 @@ def alphabet(clause: Clause, symbols: Symbols) -> bool:
             return False
     if not symbols.characters:
         return False
-    clause.make_text()
     texts, part = clause.texts(), part_meant(clause)
     is_one_symbol = bool({"letter", "digit"} & set(clause.words)) and "string" not in clause.words
     if is_one_symbol and clause.linked and not clause.is_about_characters():

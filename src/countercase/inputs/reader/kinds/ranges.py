@@ -77,8 +77,6 @@ def between(clause: Clause, low: Expr, high: Expr) -> bool:
 
 
 def has_length(clause: Clause, low: Expr, high: Expr | None = None) -> bool:
-    if "string" in clause.sentence.words or "strings" in clause.sentence.words:
-        clause.make_text()
     if clause.fields() and all((found.loop or found.label.args) and found.kind != "text" for found in clause.fields()):
         return "length" in clause.words
     texts = clause.texts()
@@ -98,7 +96,6 @@ def has_length(clause: Clause, low: Expr, high: Expr | None = None) -> bool:
 
 
 def have_lengths(clause: Clause, *sizes: Expr) -> bool:
-    clause.make_text()
     texts = clause.texts()
     pairs = zip(map(length, texts), sizes, strict=False)
     return len(texts) == len(sizes) and all(clause.compare([text], "=", size) for text, size in pairs)

@@ -20,10 +20,7 @@ class Decimals(NamedTuple):
 
 
 def real(clause: Clause) -> bool:
-    if clause.linked and clause.follows_copula() and clause.sentence.section != "story":
-        for found in clause.fields():
-            found.kind = "real" if found.kind == "int" else found.kind
-    elif not clause.linked or "all" in clause.before(2):
+    if not clause.linked or ("all" in clause.before(2) and not clause.follows_copula()):
         clause.about(clause.declared("real"))
     return True
 

@@ -1,19 +1,15 @@
 """A statement, cut into the drawn blocks and the sentences that the reader works on."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from itertools import product
 
-from countercase.inputs.reader.format.blocks import Line, drawn_line
-from countercase.inputs.reader.sentences.sentence import Sentence, parse, split
+from countercase.inputs.reader.sentences.drawn import Line, drawn_line
+from countercase.inputs.reader.sentences.sentence import Sentence, numbered, parse, split
 from countercase.inputs.reader.sentences.tokens import variables_in
-from countercase.inputs.reader.text.markup import VARIABLE, normalise
+from countercase.inputs.reader.text.markup import VARIABLE
+from countercase.inputs.reader.text.sections import PlainText
 
-LONGEST_SECTION = 12_000
-"""Characters. Only so much of a section or a sentence is read, and the spec then says that it is incomplete."""
 LONGEST_SENTENCE = 1_200
 LONGEST_DRAWN_LINE = 400
-_SECTIONS = ("story", "input", "constraints", "output", "notes")
 _STORY_CUES = re.compile(
     r"guarant|assume|given|distinct|different|permutation|consist|[≤<]|letters|even|odd|prime|divisible"
     r"|tree|graph|connected|loops|itself|(at most|exactly) one|reach"
@@ -27,21 +23,18 @@ _INTRODUCTION = re.compile(
 
 
 class Document:
-    def __init__(self, sections: Mapping[str, str], parameters: Sequence[str] = ()) -> None:
-        """`parameters` are those of a function-call task."""
-        self.is_cut = any(len(sections.get(title, "")) > LONGEST_SECTION for title in _SECTIONS)
-        self.texts = {title: normalise(sections.get(title, "")[:LONGEST_SECTION]) for title in _SECTIONS}
-        for parameter, title in product(parameters, _SECTIONS):
-            self.texts[title] = re.sub(rf"“(\|?{re.escape(parameter)}(\[\w\])*\|?)”", r"\1", self.texts[title])
+    def __init__(self, text: PlainText) -> None:
+        self.texts, self.parameters, self.is_cut = text
         stated = self.texts["input"] + "\n" + self.texts["constraints"]
-        self._variables = variables_in(stated) | {parameter.rstrip("0123456789") for parameter in parameters}
+        self._variables = variables_in(stated) | {parameter.rstrip("0123456789") for parameter in self.parameters}
         self._flattened = "^" not in stated or bool(re.search(r"\b[a-z]{1,2}[ij] ≤", stated))
         self.blocks: list[list[Line]] = []
-        self.input = [] if parameters else self._input_sentences()
+        self.input = [] if self.parameters else self._input_sentences()
         self.constraints = self._sentences("constraints", self.texts["constraints"])
         self.story = self._sentences("story", self.texts["story"], _STORY_CUES)
         afterwards = self.texts["output"] + "\n" + self.texts["notes"]
         self.output = self._sentences("output", afterwards, re.compile("guarant|(may|can) (safely )?assume"))
+        self.listed_in_story = self._listed_in_story()
 
     @property
     def is_directed(self) -> bool:
@@ -71,7 +64,7 @@ class Document:
             re.search(r"(?<!by )(?<!single )\b(spaces|sentence|words|phrase|text)\b(?!-| sep)", self.texts["input"])
         )
 
-    def listed_in_story(self) -> list[Sentence]:
+    def _listed_in_story(self) -> list[Sentence]:
         """The lines of the story that start as the form of a query would."""
         lines = [
             line
@@ -79,9 +72,6 @@ class Document:
             if re.search(r"^(- )?(Type \d\W+)?(“|\d \w|[-+?] \w)|“\S+ [a-z]\W", line)
         ]
         return self._sentences("story", "\n".join(lines))
-
-    def forget(self, is_settled: Callable[[Sentence], bool]) -> None:
-        self.input = _numbered([sentence for sentence in self.input if not is_settled(sentence)])
 
     def _input_sentences(self) -> list[Sentence]:
         prose: list[str] = []
@@ -99,7 +89,7 @@ class Document:
             else:
                 prose.append(line)
             in_block = bool(drawn)
-        return _numbered(self._sentences("input", "\n".join(prose)))
+        return numbered(self._sentences("input", "\n".join(prose)))
 
     def _sentences(self, section: str, text: str, cue: re.Pattern[str] | None = None) -> list[Sentence]:
         every = [sentence for paragraph in text.split("\n") for sentence in split(paragraph)]
@@ -116,9 +106,3 @@ def _introduces_block(prose: list[str]) -> bool:
         and bool(_INTRODUCTION.search(prose[-1]))
         and not re.search(r"\blines?\b(?! is as)", " ".join(prose))
     )
-
-
-def _numbered(sentences: list[Sentence]) -> list[Sentence]:
-    for order, sentence in enumerate(sentences):
-        sentence.order = order
-    return sentences

@@ -1,7 +1,10 @@
-"""A statement as sentences of words and parsed formulas, with a record of which pieces have been understood."""
+"""A statement as sentences of words and parsed formulas."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from copy import replace
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from countercase.inputs.reader.sentences.expression import Expr, number
@@ -27,16 +30,25 @@ class Piece(NamedTuple):
     """How many parentheses are open around it."""
 
 
+@dataclass(frozen=True, eq=False)
 class Sentence:
-    def __init__(self, text: str, pieces: list[Piece], section: str) -> None:
-        self.text = text
-        self.pieces = pieces
-        self.words = [piece.word for piece in pieces]
-        self.section = section
-        self.order = 0
-        """Its place among the sentences of the input section."""
-        self.used: set[int] = set()
-        """The pieces that describe the format, and so restrict nothing more."""
+    text: str
+    pieces: list[Piece]
+    section: str
+    order: int = 0
+    """Its place among the sentences of the input section."""
+    used: frozenset[int] = frozenset()
+    """The pieces that describe the format, and so restrict nothing more."""
+
+    @cached_property
+    def words(self) -> list[str]:
+        return [piece.word for piece in self.pieces]
+
+    def chains(self) -> Iterator[tuple[int, Expr]]:
+        """Its chains of comparisons, each with its position."""
+        for position, piece in enumerate(self.pieces):
+            if piece.word == "<relations>" and piece.formula:
+                yield from ((position, chain) for chain in piece.formula.args)
 
     def word(self, position: int) -> str:
         return self.words[position] if 0 <= position < len(self.words) else ""
@@ -109,3 +121,7 @@ def _is_dash(tokens: Sequence[Token], position: int) -> bool:
         return False
     before, after = tokens[position - 1], tokens[position + 1]
     return after.spaced and (before.text == ")" or (before.kind == "word" and after.kind != "number"))
+
+
+def numbered(sentences: Iterable[Sentence]) -> list[Sentence]:
+    return [replace(sentence, order=order) for order, sentence in enumerate(sentences)]

@@ -54,7 +54,7 @@ def character_class(symbols: str | None) -> str:
 
 def merged(offers: Iterable[Mapping[str, Option]]) -> dict[str, Option]:
     """The keyword arguments that are set, in the order of the API's signatures."""
-    options = {key: value for offer in offers for key, value in offer.items() if value}
+    options: dict[str, Option] = {key: value for offer in offers for key, value in offer.items() if value}
     if options.get("order") in ('"<"', '">"'):
         options.pop("distinct", None)
     return {key: options[key] for key in _KEYWORDS if key in options} | options

@@ -3,6 +3,7 @@
 import re
 
 from countercase.inputs.reader.conditions.kind import all_kinds
+from countercase.inputs.reader.format.identifiers import Identifiers
 from countercase.inputs.reader.format.layout import Field, Loop, Node, Switch
 from countercase.inputs.reader.spec.arrays import ArrayWriter
 from countercase.inputs.reader.spec.code import (
@@ -44,7 +45,6 @@ def write_spec(plan: Plan, skipped: list[str], cautious: Plan | None = None) -> 
 
 
 def _source(plan: Plan) -> str:
-    plan.layout.free_function_names()
     lines = _without_unused_names(_Writer(plan).body(plan.layout.body))
     return re.sub(r"\n\n+", "\n\n", "\n".join(indent(lines)).strip("\n"))
 
@@ -62,6 +62,7 @@ def _without_unused_names(lines: list[str]) -> list[str]:
 class _Writer:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.ledger, self.values = plan, plan.ledger, ValueWriter(plan)
+        self.names = Identifiers(plan.layout.by_ident)
 
     def body(self, body: list[Node]) -> list[str]:
         lines: list[str] = []
@@ -131,8 +132,8 @@ class _Writer:
         """Puts the lines that read the items between brackets."""
         *before, last = lines
         assigned = re.fullmatch(r"(\w+) = (.*)", last)
-        target, items = (assigned[1], assigned[2]) if assigned else (self.plan.layout.fresh("items"), last)
-        reader, label = self.plan.layout.fresh("read_items"), quote(size.ident.removesuffix("_length"))
+        target, items = (assigned[1], assigned[2]) if assigned else (self.names.fresh("items"), last)
+        reader, label = self.names.fresh("read_items"), quote(size.ident.removesuffix("_length"))
         array = call(
             "array",
             label,
@@ -144,13 +145,13 @@ class _Writer:
         return [*definition, f"{target} = {array}", f"{size.ident} = len({target})", *checks, *self.remember(size)]
 
     def drawing(self, loop: Loop, count: str) -> list[str]:
-        rest = self.plan.layout.fresh("rest") if loop.body[2:] else None
+        rest = self.names.fresh("rest") if loop.body[2:] else None
         ends = ", ".join(found.ident for found in loop.fields[:2])
         lines = function(rest, ends, self.body(loop.body[2:])) if rest else []
         return [*lines, self.plan.drawings[loop].write(count, rest)]
 
     def rows(self, loop: Loop, count: str) -> list[str]:
-        key, name = self.plan.key(loop), self.plan.layout.fresh("case" if loop.cases else "row")
+        key, name = self.plan.key(loop), self.names.fresh("case" if loop.cases else "row")
         returned = list(key) or list(filter(self.plan.is_kept, loop.columns))
         options = merged(kind.row_options(self.values, loop) for kind in all_kinds())
         result = options.pop("returns", ", ".join(found.ident for found in returned))
@@ -176,6 +177,6 @@ class _Writer:
             return [reading]
         if len(returned) == 1:
             return [f"{returned[0].ident} = {reading}"]
-        table = self.plan.layout.fresh("table")
+        table = self.names.fresh("table")
         lists = [f"{found.ident} = [entry[{at}] for entry in {table}]" for at, found in enumerate(returned)]
         return [f"{table} = {reading}", *lists]
