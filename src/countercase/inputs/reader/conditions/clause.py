@@ -1,7 +1,7 @@
 """What one clause is about, and the facts that its present phrase has given."""
 
 from collections.abc import Callable, Iterable
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from countercase.inputs.reader.conditions.binding import Binder, chain, pointer
 from countercase.inputs.reader.conditions.comparisons import is_character
@@ -9,6 +9,9 @@ from countercase.inputs.reader.conditions.facts import Fact
 from countercase.inputs.reader.format.layout import Field, Place
 from countercase.inputs.reader.sentences.expression import Expr
 from countercase.inputs.reader.sentences.sentence import Sentence
+
+if TYPE_CHECKING:
+    from countercase.inputs.reader.conditions.wording import StoryWords
 
 type Part = Literal["all", "first", "rest", "last"]
 type Meaning = Callable[..., bool]
@@ -22,6 +25,7 @@ class Context(NamedTuple):
     floored: set[Field]
     """Those of them that it gives a constant lower bound."""
     story: str
+    story_words: StoryWords
     nouns: set[str]
     """The words with which the format describes its values, in the singular."""
 

@@ -29,7 +29,7 @@ class Assertion(NamedTuple):
     source: str
     """The sentence that makes it."""
     hint: bool = False
-    """Only suggested, by the story or by a sentence read in part: kept if the samples agree, else forgotten."""
+    """Only suggested, by the story or by a sentence read in part: it narrows what is drawn if the samples agree."""
 
 
 class Enforcement:

@@ -17,10 +17,14 @@ class Steer(Enum):
     """What follows says the same again."""
     EXISTENCE = auto()
     """The relations hold for some index."""
+    PREMISE = auto()
+    """The next relation says where the others hold."""
     REMARK = auto()
     """What follows restricts nothing."""
+    HARMLESS = auto()
+    """The phrase itself lifts a restriction or speaks of notation. It says nothing for the rest of its sentence."""
     IDLE = auto()
-    """The phrase itself restricts nothing, although it has words that could."""
+    """The phrase only joins others."""
 
 
 _TURNS = {
@@ -32,22 +36,42 @@ _TURNS = {
     ),
     "for (some|at least one) [integer|index] @index": Steer.EXISTENCE,
     "(this|which) means": Steer.RESTATEMENT,
-    "(can be|is) (proved|proven|shown)|we can (show|prove)|for (example|instance)|e.g.": Steer.REMARK,
+    "for (every|all|each|any) [$queries] [@index] [LEFT <relations> RIGHT] $such_that": Steer.PREMISE,
+    "(can be|is) (proved|proven|shown)|(we can|one can|possible to) (show|prove)|for (example|instance)|e.g.": Steer.REMARK,
     "constraints [of this problem] guarantee|under the [given] constraints": Steer.REMARK,
-    "[do] not use [@gap] (specif*|lld)|pretests|you will get @value points|not have [@gap] subproblems": Steer.REMARK,
-    "[where] @lengths (is|are|denote*|represent*|means) the length* of $all [$text] @things [RIGHT]": Steer.IDLE,
-    "not [@gap] (necessarily|guaranteed)": Steer.REMARK,
-    "(may|might) (not|contain no|have no)|not have (to|any other)|no other (constraints|conditions)": Steer.REMARK,
-    "[the] [optimal] answer is always [an] integer|always exists": Steer.IDLE,
-    "not (contain|consist of|consist|have) [any] (extra|unnecessary|leading|trailing) [or trailing] spaces": Steer.IDLE,
-    "a (distinct|unique) [integer] (identifier|id|label) (between|from) @value (and|to) @value": Steer.IDLE,
-    "for (every|all|each|any) [pair] @index|different from|(length|size) of [the] permutation": Steer.IDLE,
-    "(the|a) number of ($distinct|even|odd|prime|connected|correct|valid)": Steer.IDLE,
-    "[with|have|contain] leading zero*|not separated|no spaces|multiple ($cases|lines|$queries)": Steer.IDLE,
-    "(over|across|among|in|for|of) all [the] [@value] $cases": Steer.IDLE,
+    "[please] [,] [do] not (use|write) [@gap] (specif*|lld)|it is (pref*|recommended) to use": Steer.REMARK,
+    "pretests|you will get @value points|[this problem] not have subproblems|not [@gap] guaranteed": Steer.REMARK,
+    "[please] (see|refer to|look at) [the] (sample*|example*|note*)": Steer.REMARK,
+    "[where] @lengths (is|are|denote*|represent*|means) the length* of $all [$text] @things [RIGHT]": Steer.HARMLESS,
+    "not (necessarily|have to|need to) [be] [$also] $freedom {$also $freedom}": Steer.HARMLESS,
+    "[some|several] [of] (may|might|can|could|possibly|allowed to) {also|be|contain|have|exist|appear|occur} $freedom"
+    " {$also $freedom}": Steer.HARMLESS,
+    "$freedom {$also $freedom} $be [also] (allowed|possible)": Steer.HARMLESS,
+    "(may|might) (not [be]|contain no|have no) (@word|@symbol)|no other (constraints|conditions)": Steer.HARMLESS,
+    "(in|within) [an] (arbitrary|any|no particular) order|not have any other @word": Steer.HARMLESS,
+    "$be (numbered|indexed|enumerated) [starting] [(by|with) $numbers] (from|with) @value [(to|through) @value]": (
+        Steer.HARMLESS
+    ),
+    "[the] [optimal] answer is always [an] integer|always exists": Steer.HARMLESS,
+    "not (contain|consist of|have) [any] (extra|unnecessary|leading|trailing) [or trailing] spaces": Steer.HARMLESS,
+    "[we] (consider|assume) [that] [@gap] (numbered|indexed) [from @value to @value] [in some way|from @word to @word]": Steer.HARMLESS,
+    "$be @value (indexed|based)|[may|can] (have|be) one of the following": Steer.HARMLESS,
+    "$be (independent|bidirectional|undirected)": Steer.HARMLESS,
+    "[with|have|contain] leading zero*|not separated|(no|without) [any|the] (spaces|quotes)": Steer.HARMLESS,
+    "(multiple|several|one or more|one or several) [independent] ($cases|lines|$queries)": Steer.HARMLESS,
+    "for (every|all|each|any) [pair|valid] @index|(length|size) of [the] permutation": Steer.IDLE,
+    "(over|across|among|in|for|of|on) all [the] [@value] $cases": Steer.IDLE,
     "(over|across) [the] $cases|(in|for|within|per) (one|a single|a|each) (input|test) [file]": Steer.IDLE,
     "(by|in) [their|its] (absolute value*|magnitude)|by modul*|[the] (absolute value*|magnitude*) [of]": Steer.IDLE,
     "(integer|integers) [,] except [for] @things|in the (whole|entire) grid|(in|for) each $queries": Steer.IDLE,
+}
+_PARTS = {
+    "also": "(,|and|or) [and|or] {be|contain|have}",
+    "freedom": (
+        "equal|[the] same|distinct|different|unique|sorted|connected|negative|zero|empty|[very] (large|big)|repeat*|"
+        "coincide|overlap|intersect|touch|duplicate*|arbitrary|disconnected|$defect|leading zero*|"
+        "(multiple|several|many|more than one) @word [(between|connect*) @gap]|more than once"
+    ),
 }
 
 
@@ -58,4 +82,4 @@ def restrictions() -> Grammar[Meaning | Steer]:
     for kind in all_kinds():
         rules |= kind.phrases
         slots |= kind.slots
-    return Grammar(rules, PARTS, slots)
+    return Grammar(rules, PARTS | _PARTS, slots)

@@ -1,37 +1,40 @@
 """A stretch of a sentence that is understood, or not, as a whole; and the relations in it."""
 
-import re
 from copy import replace
 from functools import partial, reduce
 
 from countercase.inputs.reader.conditions.clause import Clause
 from countercase.inputs.reader.conditions.facts import Condition, Fact
-from countercase.inputs.reader.conditions.vocabulary import (
-    FILLERS,
-    GENERALISING,
-    GRAPH_WORDS,
-    PERMISSIVE,
-    RESTRICTIVE,
-    RESTRICTIVE_ANYWHERE,
-)
+from countercase.inputs.reader.conditions.vocabulary import CONDITIONAL
+from countercase.inputs.reader.format.layout import Field
 from countercase.inputs.reader.kinds.distinct import Distinct
 from countercase.inputs.reader.kinds.existence import for_some
-from countercase.inputs.reader.kinds.graphs import Shape
 from countercase.inputs.reader.sentences.expression import Expr, apply, name
+from countercase.inputs.reader.sentences.tokens import word_set
 
-_LIMITING = frozenset(("no", "not", "never", "only", "most", "least", "up", "but", "exactly", "if", "except", "assume"))
-"""Without one of these, a constraint that says "may" only permits."""
-_FIXES_AN_END = r"^The (first|last) (?!line|test)\w+ is [a-z ]{0,20}\d+\.$"
-_GEOMETRY = r"polygon|points|vertices|coordinates|corners|angles|positions"
-"""Without any, a clockwise order only says which line is which."""
+_BESIDE_FORMULAS = word_set("[ ] ( ) , . ; : — - ⇒ 's <relations> <formula> <quoted> <th>")
+_STANDS_FOR = word_set(
+    "means mean denotes denote denoting represents represent representing indicates stands corresponds"
+)
 _OFF_DIAGONAL = Expr("chain", (Expr("list", (name("i"),)), Expr("list", (name("j"),))), "≠")
 
 
 class Passage:
     def __init__(self, clause: Clause, *, restates: bool = False, guard: Expr | None = None) -> None:
         self.clause, self.restates = clause, restates
-        self.leftovers: list[tuple[str, bool]] = []
-        """The words that no phrase took, each with whether it is in an explanation."""
+        self.start = self.end = clause.end
+        self.strict = False
+        self.leftovers: list[tuple[int, list[Field] | None]] = []
+        """Where the words are that no phrase took; in an explanation, with the fields that it explains."""
+        self.telling: set[str] = set()
+        """The words of the phrases that gave facts."""
+        self.hints: list[Fact] = []
+        self.conclusions: list[Fact] = []
+        """The facts, under the premise if there is one."""
+        self.is_harmless = False
+        """Whether one of its phrases lifts a restriction or is a remark."""
+        self.is_legend = _is_legend(clause)
+        self.expects_premise = False
         self.facts: list[Fact] = []
         self.certain: list[Fact] = []
         """Bounds in parentheses, which hold whatever the words around them say."""
@@ -46,13 +49,34 @@ class Passage:
         self.suspended = False
         """Whether we are past a word, such as "if" or "no", after which what is said is not simply true."""
 
+    @property
+    def words(self) -> list[str]:
+        return self.clause.sentence.words[self.start : self.end]
+
+    @property
+    def is_binding(self) -> bool:
+        """Whether it is sure to be about the input."""
+        return self.strict or self.clause.sentence.section == "input"
+
     def read_relations(self) -> None:
         clause, binder = self.clause, self.clause.binder
         piece = clause.sentence.pieces[clause.start]
         is_bound = bool(piece.depth) and clause.sentence.section == "input"
         is_premise = clause.before(1) in (["if"], ["when"], ["whenever"]) or clause.after(1) == ["⇒"]
+        is_premise, self.expects_premise = is_premise or self.expects_premise, False
+        if _is_cut(clause):
+            self.failed = True
+            self.hints += [
+                fact
+                for at, chain in clause.sentence.chains()
+                if at == clause.start
+                for fact in binder.relation(chain)
+                if fact
+            ]
+            return
         for relation in piece.formula.args if piece.formula else ():
             if binder.is_quantifier(relation, clause.sentence.indices()):
+                self.is_harmless |= len(clause.sentence.words) < 4
                 self.is_off_diagonal |= relation == _OFF_DIAGONAL
             elif is_premise:
                 self.premise(list(binder.relation(relation)), is_bound)
@@ -66,7 +90,7 @@ class Passage:
         while value := self.other_value(relation):
             clause.end += 2
             relation = replace(relation, args=(relation.args[0], Expr("list", (*relation.args[1].args, value))))
-        facts = [fact for case in self.at_extremes(relation) for fact in binder.relation(case)]
+        facts = list(binder.relation(relation))
         other = clause.sentence.formula(clause.end + 1) if clause.after(1) == ["or"] else None
         if other and other.op == "relations":
             clause.end += 2
@@ -86,59 +110,41 @@ class Passage:
                 return value if value.op == "quoted" else None
         return piece.formula if piece.formula and piece.formula.op == "number" else None
 
-    def at_extremes(self, relation: Expr) -> list[Expr]:
-        """What is linear in `i` holds "for all 0 ≤ i ≤ t" if it holds at both ends."""
-        index, sentence = name("i"), self.clause.sentence
-        ranges = [chain for _, chain in sentence.chains() if chain.text == "≤≤" and chain.args[1].args == (index,)]
-        is_linear = relation.names().count(index) == 1 and all(
-            part.op not in ("^", "/", "abs", "mod") for part in relation.walk()
-        )
-        if (
-            len(ranges) != 1
-            or not is_linear
-            or index in sentence.indices()
-            or self.clause.binder.find(index)
-            or "≠" in relation.text
-        ):
-            return [relation]
-        return [relation.replace({index: end.args[0]}.get) for end in ranges[0].args[::2]]
-
     def state(self, relation: Expr, facts: list[Fact | None], is_bound: bool) -> None:
-        strict, is_equation = self.clause.strict, relation.text == "=" and len(facts) == 1
+        clause, is_equation = self.clause, relation.text == "=" and len(facts) == 1
+        follows_premise = bool(self.guard) and clause.before(1) in (["then"], [","])
         if is_bound and not is_equation:
             self.certain += filter(None, facts)
             self.failed |= not all(facts)
-        elif (
-            self.clause.sentence.section == "story"
-            and self.clause.sentence.pieces[self.clause.start].depth
-            and not strict
-        ):
+        elif clause.sentence.section == "story" and clause.sentence.pieces[clause.start].depth and not clause.strict:
             self.asides += [] if self.suspended or is_equation else filter(None, facts)
-        elif strict:
+        elif clause.strict or not (self.is_legend and relation.text == "=") or follows_premise:
             self.facts += [] if self.suspended else filter(None, facts)
             self.failed |= self.suspended or not all(facts)
-        elif not self.suspended and (len(relation.text) > 1 if self.guard else is_bound or not is_equation):
-            self.facts += filter(None, facts)
-            self.failed |= not all(facts) and not is_bound and any(map(self.clause.binder.find, relation.names()))
+        self.is_harmless |= not facts
+        clause.awaits_predicate = False
 
     def premise(self, facts: list[Fact | None], is_bound: bool) -> None:
         if len(facts) == 1 and isinstance(facts[0], Condition) and not facts[0].guard and not self.guard:
             self.guard = facts[0].expr
         else:
             self.suspended = True
-            self.failed |= self.clause.strict or is_bound
+            self.failed |= self.clause.strict or is_bound or not self.is_legend
 
-    def conclusions(self) -> list[Fact]:
-        """The facts, under the premise if there is one."""
+    def close(self) -> None:
+        clause = self.clause
+        self.end, self.strict = clause.end, clause.strict
+        self.hints, clause.hints = self.hints + clause.hints, []
+        self.failed |= clause.awaits_predicate and (clause.strict or not (clause.is_declaring or self.is_legend))
+        clause.awaits_predicate = False
         if self.is_off_diagonal:
             self.facts, self.certain = (list(map(self.off_diagonal, facts)) for facts in (self.facts, self.certain))
-        if self.is_existential:
-            self.facts = self.somewhere()
-        if not self.guard:
-            return self.facts
-        plain = [fact for fact in self.facts if isinstance(fact, Condition) and not fact.guard]
-        self.failed |= self.clause.strict and (len(plain) < len(self.facts) or not plain)
-        return [Condition(fact.expr, self.guard) for fact in plain]
+        self.conclusions = self.facts = self.somewhere() if self.is_existential else self.facts
+        if self.guard:
+            plain = [fact for fact in self.facts if isinstance(fact, Condition) and not fact.guard]
+            is_whole = 0 < len(plain) == len(self.facts)
+            self.failed |= not is_whole and (clause.strict or not self.is_legend)
+            self.conclusions = [Condition(fact.expr, self.guard) for fact in plain]
 
     def somewhere(self) -> list[Fact]:
         tests = [fact.expr for fact in self.facts if isinstance(fact, Condition) and not fact.guard]
@@ -154,27 +160,6 @@ class Passage:
         if not isinstance(fact, Condition) or len(loops) != 2 or loops[0].count != loops[1].count:
             return fact
         return Condition(fact.expr, Expr("≠", (loops[0].counter, loops[1].counter)))
-
-    def is_understood(self) -> bool:
-        if self.failed or (self.clause.strict and self.clause.awaits_predicate):
-            return False
-        if self.clause.strict:
-            left = {word for word, _ in self.leftovers} - FILLERS
-            if left & {"may", "might"} and not self.facts and not _LIMITING & set(self.clause.sentence.words):
-                return True
-            left -= GRAPH_WORDS if any(isinstance(fact, Shape) for fact in self.facts) else set()
-            return all(bool(self.facts) and word.removesuffix("s") in self.clause.context.nouns for word in left)
-        telling = [
-            word for word, explaining in self.leftovers if word in (RESTRICTIVE_ANYWHERE if explaining else RESTRICTIVE)
-        ]
-        if not self.facts and not self.clause.is_declaring:
-            telling += [word for word, explaining in self.leftovers if word in GENERALISING and not explaining]
-            telling += re.findall(_FIXES_AN_END, self.clause.sentence.text)
-        telling = [word for word in telling if not (self.facts and word in ("always", "must"))]
-        if not re.search(_GEOMETRY, self.clause.context.story):
-            telling = [word for word in telling if not word.endswith("clockwise")]
-        is_permission = bool(PERMISSIVE & set(self.clause.sentence.words)) and not {"no", "never", "not"} & set(telling)
-        return not telling or is_permission
 
 
 def _either(ones: list[Fact | None], others: list[Fact | None]) -> list[Fact | None]:
@@ -197,3 +182,19 @@ def _hull(special: list[Expr], usual: list[Expr]) -> list[Fact]:
         return []
     low, high = apply("min", value, usual[0].args[0]), usual[1].args[1]
     return [Condition(Expr("≤", (low, term))), Condition(Expr("≤", (term, high)))]
+
+
+def _is_cut(clause: Clause) -> bool:
+    """Whether the formula goes on past where it could be parsed, as `n ≤ 2 ⊗ 10^5` and `n ≤ 2 million` do."""
+    before, after = "".join(clause.before(1)), "".join(clause.after(1))
+    is_strange = any(word and not word.isalpha() and word not in _BESIDE_FORMULAS for word in (before, after))
+    return is_strange or after in ("<formula>", "hundred", "thousand", "million", "billion")
+
+
+def _is_legend(clause: Clause) -> bool:
+    """Whether the sentence says what a symbol stands for: "the i-th character is 1 if the lamp is on"."""
+    sentence = clause.sentence
+    constants = [piece.formula for piece in sentence.pieces if piece.formula and piece.formula.op == "number"]
+    equations = [chain for _, chain in sentence.chains() if chain.text in "=≠" and not chain.args[-1].names()]
+    has_symbol = bool(constants or equations or {"<quoted>", "zero"} & set(sentence.words))
+    return has_symbol and bool((CONDITIONAL | _STANDS_FOR) & set(sentence.words))

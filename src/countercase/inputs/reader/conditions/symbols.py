@@ -156,6 +156,8 @@ class _Reader:
             if len(last) == 1 and text.isalnum() and text.isdigit() == last.isdigit():
                 self.classes.append(_span(text, last))
                 return position + 3
+        if piece.formula and sentence.word(position - 1) in ("string", "strings") and not text.isdigit():
+            return None
         is_last = position == len(sentence.words) - 1
         is_word = text.isalpha() and text[0].isupper() and position > 0
         is_bare = (

@@ -14,9 +14,9 @@ FILLERS = word_set(
     hold satisfy satisfies satisfying such where , . : ; ( ) — - 's <th> additionally moreover furthermore besides note
     please true condition conditions following constraints constraint properties form forms represents represent
     contains contain containing consists consisting only must test tests testcase case met other described above does
-    do long initial initially provided space spaces separated by single one undirected weighted bidirectional sheets
+    do long initial initially provided space spaces separated by single one undirected weighted bidirectional
     unweighted rooted possibly mentioned itself themselves file you we can see
-    possess possesses sequence array matrix grid lie lies"""
+    however similarly possess possesses sequence array matrix grid lie lies"""
 )
 """Words that add nothing to a restriction. Any other word that no phrase takes means that it was not understood."""
 GRAPH_WORDS = word_set(
@@ -25,27 +25,13 @@ GRAPH_WORDS = word_set(
     through directly indirectly way ways two town towns <formula> set edges"""
 )
 """Filler in a sentence that says what kind of graph is given."""
-RESTRICTIVE_ANYWHERE = word_set(
+RESTRICTIVE = word_set(
     """distinct different sorted increasing decreasing ascending descending nondecreasing nonincreasing permutation
-    convex valid correct regular balanced chronological clockwise counterclockwise degenerate repetitions"""
+    valid correct must never cannot no none neither nor not exactly least most always unique connected prime divisible
+    multiple exceed exceeds exceeding odd even greater less smaller larger twice once acyclic simple strictly nobody
+    adjacent consecutive neighbouring neighboring successive except"""
 )
-"""Words that make a sentence of the input section a restriction, even in the explanation of a value."""
-RESTRICTIVE = RESTRICTIVE_ANYWHERE | word_set(
-    """must never cannot no none neither nor not exactly least most always unique connected prime divisible multiple
-    exceed exceeds exceeding coprime palindrome odd even greater less smaller larger twice once acyclic simple strictly
-    irreducible disjoint collinear monotonic palindromic bipartite planar solvable reachable
-    consistent alphabetical lexicographical randomly random nobody terminated terminates
-    asmany half border surrounded"""
-)
-"""Words that do so outside explanations."""
-GENERALISING = word_set(
-    "any everybody everyone differ differs equal sum total add reach alternate symmetric overlap intersect coincide"
-)
-"""Words that do so in a sentence that declares no value."""
-EXPLAINS = word_set(
-    """— - denoting denotes denote meaning means mean indicating indicates representing describing giving stands
-    specifying corresponding"""
-)
+"""Words that change the meaning of a phrase, and so may not be passed over in one of its gaps."""
 CONDITIONAL = word_set("if when whenever unless otherwise exists exist iff")
 PERMISSIVE = word_set("may might can could necessarily allowed")
 UNITS = word_set("character characters letter letters symbols symbol digits digit chars")
@@ -194,12 +180,6 @@ def _gap(sentence: Sentence, position: int) -> Iterator[tuple[int, None]]:
         yield end + 1, None
 
 
-def _spelling(sentence: Sentence, position: int) -> Iterator[tuple[int, str]]:
-    text = sentence.pieces[position].text
-    if len(text) > 2 and text.isalnum() and (sentence.word(position) == "<quoted>" or not text.islower()):
-        yield position + 1, text
-
-
 def _class(sentence: Sentence, position: int) -> Iterator[tuple[int, Symbols]]:
     openers = ("lowercase", "uppercase", "small", "capital", "large", "binary", "english", "latin", "digits")
     if sentence.word(position) in openers:
@@ -227,7 +207,6 @@ SLOTS: dict[str, Slot] = {
     "lengths": _lengths,
     "gap": _gap,
     "word": any_word,
-    "spelling": _spelling,
     "class": _class,
     "symbol": _symbol,
     "symbols": read_symbols,

@@ -189,7 +189,7 @@ class Layout:
         for node in body:
             if isinstance(node, Loop):
                 node.scope, node.first = scope, self._bind(node.first, scope)
-                node.count = node.count and self._bind(node.count, scope)
+                node.count = node.count and _whole(self._bind(node.count, scope))
                 outer = {found.ident for found in scope if isinstance(found, Loop)}
                 node.ident = next(ident for ident in ("i", "j", "i2", "j2", "i3", "j3") if ident not in outer)
                 self.loops.append(node)
@@ -238,3 +238,8 @@ def _spelling(found: Field) -> Iterator[str]:
     for subscript in label.args:
         if not found.runs(subscript):
             yield subscript.text or str(subscript.value)
+
+
+def _whole(count: Expr) -> Expr:
+    """`n / 2` lines are a whole number of lines."""
+    return Expr("floor", (count,)) if count.op != "floor" and any(part.op == "/" for part in count.walk()) else count

@@ -62,6 +62,7 @@ def is_not(clause: Clause, symbol: Symbols) -> bool:
 
 def no_leading_zeros(clause: Clause, *_: object) -> bool:
     """Integers never have them."""
+    clause.awaits_predicate = False
     for found in clause.texts():
         if all(map(str.isdecimal, found.seen)):
             clause.say([Alphabet(found, string.digits), Alphabet(found, string.digits[1:], "first")])
@@ -95,8 +96,8 @@ def _digit_range(binder: Binder, sides: Sides, signs: list[str]) -> list[Fact]:
 def allowed_symbols(writer: ValueWriter, found: Field, part: str = "all") -> str | None:
     """Hints count only when the statement proper is silent."""
     facts = [fact for fact in writer.ledger.facts(Alphabet, found) if fact.part == part and not fact.first]
-    facts = [fact for fact in facts if not writer.ledger.is_hint(fact)] or facts[:1]
     writer.ledger.enforce(*facts)
+    facts = [fact for fact in facts if not writer.ledger.is_hint(fact)] or facts[:1]
     return "".join(s for s in facts[0].symbols if all(s in fact.symbols for fact in facts)) if facts else None
 
 

@@ -13,6 +13,7 @@ from countercase.inputs.reader.conditions.subjects import rows, sequence_meant, 
 from countercase.inputs.reader.conditions.vocabulary import PLACES, POINTS
 from countercase.inputs.reader.format.layout import Field, Layout, Loop
 from countercase.inputs.reader.sentences.expression import ONE, ZERO, Expr, number, plus
+from countercase.inputs.reader.sentences.tokens import word_set
 from countercase.inputs.reader.spec.arrays import ArrayWriter
 from countercase.inputs.reader.spec.code import Option, call, indent
 from countercase.inputs.reader.spec.plan import Plan
@@ -26,6 +27,8 @@ class Distinct(NamedTuple):
     loop: Loop
     fields: tuple[Field, ...]
     unordered: bool = False
+
+    synonyms = word_set("distinct different unique permutation")
 
 
 class Unique(NamedTuple):

@@ -1,6 +1,5 @@
 """Rows that list the edges of a graph or a tree, and arrays of parents."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
@@ -161,7 +160,7 @@ def _edge_lists(clause: Clause, is_tree: bool) -> list[Loop]:
 
 def shape(qualities: tuple[str, ...], clause: Clause, *_: object) -> bool:
     shapes = [Shape(loop, quality) for loop in _edge_lists(clause, qualities == TREE) for quality in qualities]
-    if clause.explaining:
+    if clause.explaining and qualities != TREE:
         clause.hints += shapes
         return True
     return clause.say(shapes)
@@ -215,13 +214,6 @@ _CONNECTED = (
     "[at least one] (path|route) between (any|every|each) [@gap]",
     "from (any|every|each) [@gap] (reach|get|travel|go) [@gap] (any|every|each|all) [@gap]",
 )
-_CONSISTENCY = re.compile(r"consistent|contradict|bipartite|cactus|planar|at most one (simple )?cycle")
-
-
-def _forest(layout: Layout, _: list[Assertion], text: str) -> list[Fact]:
-    """Relations between pairs cannot contradict each other unless they close a cycle."""
-    loops = [loop for loop in layout.loops if ends(loop)] if _CONSISTENCY.search(text) else []
-    return [Shape(loop, quality) for loop in loops[:1] for quality in ("acyclic", "no loops", "no multi")]
 
 
 def _trees_in_samples(_: Document, layout: Layout, __: list[Assertion]) -> Iterator[Fact]:
@@ -282,7 +274,6 @@ KIND = ConditionKind(
     _PHRASES,
     rank=20,
     suggests=_trees_in_samples,
-    precautions=_forest,
     prepares=_prepare,
     reads_array=_parents,
     row_options=_parent_rows,

@@ -1,20 +1,15 @@
 """How often a symbol occurs in a text or a grid."""
 
-import re
-from collections import Counter
-from itertools import islice
 from typing import NamedTuple
 
 from countercase.inputs.reader.conditions.clause import Clause, Meaning
-from countercase.inputs.reader.conditions.facts import Assertion, Condition, Fact
+from countercase.inputs.reader.conditions.facts import Condition
 from countercase.inputs.reader.conditions.glossary import symbol_for
 from countercase.inputs.reader.conditions.kind import ConditionKind
 from countercase.inputs.reader.conditions.symbols import Symbols
 from countercase.inputs.reader.conditions.vocabulary import UNITS
-from countercase.inputs.reader.format.layout import Field, Layout
-from countercase.inputs.reader.kinds.alphabets import Alphabet
-from countercase.inputs.reader.kinds.distinct import DistinctSymbols
-from countercase.inputs.reader.sentences.expression import ONE, ZERO, Expr, number
+from countercase.inputs.reader.format.layout import Field
+from countercase.inputs.reader.sentences.expression import ONE, ZERO, Expr
 from countercase.inputs.reader.spec.code import Option, requirement
 from countercase.inputs.reader.spec.printing import python, quote
 from countercase.inputs.reader.spec.values import ValueWriter
@@ -61,27 +56,6 @@ def described_cells(clause: Clause, count: Expr, *_: object) -> bool:
     return bool(clause.facts)
 
 
-def anagram(clause: Clause, letters: str) -> bool:
-    symbols = "".join(dict.fromkeys(letters))
-    for found in clause.texts():
-        counts = [Occurs(found, symbol, number(letters.count(symbol)), None, in_each=True) for symbol in symbols]
-        clause.say([Alphabet(found, symbols), Condition(Expr("=", (found.term, number(len(letters)))))])
-        clause.say([DistinctSymbols(found)] if symbols == letters else counts)
-    return bool(clause.facts)
-
-
-def _landmarks(layout: Layout, _: list[Assertion], text: str) -> list[Fact]:
-    """A symbol that every sample grid has exactly once, such as a start, is drawn exactly once."""
-    facts: list[Fact] = []
-    for found in layout.fields if re.search(r"exactly (one|once)|only one|a single|unique", text) else ():
-        if found.kind == "text" and found.loop and found.loop.rounds:
-            rows = iter(found.seen)
-            grids = [Counter("".join(islice(rows, height))) for height in found.loop.rounds]
-            once = [symbol for symbol in grids[0] if all(grid[symbol] == 1 for grid in grids)]
-            facts += [Occurs(found, symbol, ONE, ONE) for symbol in once if symbol not in ".#"]
-    return facts
-
-
 def _counts(writer: ValueWriter, found: Field, *, in_each: bool) -> str | None:
     facts = [fact for fact in writer.ledger.facts(Occurs, found) if fact.in_each == in_each or not found.loop]
     visible = [fact for fact in facts if writer.layout.precede(found, fact.least, fact.most or fact.least)]
@@ -110,6 +84,5 @@ _PHRASES: dict[str, Meaning] = {
     "contain* (all|each|both) [of] @symbols [at least once]": occurs_each,
     "[each of] @symbols [each] (occur*|appear*|exist*) [in @things] (exactly|at least) once": occurs_each,
     "($upper|$lower|exactly) @value (@word [cell*|square*]|(cell*|square*) [that|which] $be @gap)": described_cells,
-    "permutation of @spelling": anagram,
 }
-KIND = ConditionKind(_PHRASES, rank=44, precautions=_landmarks, options=_options, checks=_count_checks)
+KIND = ConditionKind(_PHRASES, rank=44, options=_options, checks=_count_checks)

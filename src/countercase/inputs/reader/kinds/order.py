@@ -11,6 +11,7 @@ from countercase.inputs.reader.conditions.kind import ConditionKind
 from countercase.inputs.reader.conditions.subjects import sequence_meant
 from countercase.inputs.reader.format.layout import Field, Loop
 from countercase.inputs.reader.sentences.expression import DOTS, MIRRORED, ONE, ZERO, Expr, minus, plus
+from countercase.inputs.reader.sentences.tokens import word_set
 from countercase.inputs.reader.spec.arrays import ArrayWriter
 from countercase.inputs.reader.spec.code import Option, call
 from countercase.inputs.reader.spec.plan import Plan
@@ -21,6 +22,8 @@ from countercase.inputs.reader.spec.values import ValueWriter
 class Ordered(NamedTuple):
     field: Field
     sign: str
+
+    synonyms = word_set("sorted order increasing decreasing ascending descending nondecreasing nonincreasing")
 
 
 class Pinned(NamedTuple):
@@ -37,14 +40,6 @@ _ORDERS = {"<": '"<"', "≤": '"<="', ">": '">"', "≥": '">="'}
 def ascending(clause: Clause) -> bool:
     fields = [found for found in sequence_meant(clause) if found.loop and found.kind != "text"]
     return len(fields) == 1 and clause.say([Ordered(fields[0], "≤")])
-
-
-def left_to_right(clause: Clause) -> bool:
-    """Positions that are listed so are sorted. Heights are not."""
-    fields = [found for found in sequence_meant(clause) if found.loop and found.kind != "text"]
-    if {"positions", "coordinates"} & set(clause.sentence.words) and len(fields) == 1:
-        clause.hints.append(Ordered(fields[0], "<"))
-    return False
 
 
 def in_order(clause: Clause) -> bool:
@@ -139,7 +134,6 @@ def _in_parts(array: ArrayWriter) -> str | None:
 
 _PHRASES: dict[str, Meaning] = {
     "from [the] smallest to [the] largest": ascending,
-    "from left to right": left_to_right,
     "[each] [sorted|given|listed] [in] [the] [strictly] $direction [order]": in_order,
 }
 KIND = ConditionKind(

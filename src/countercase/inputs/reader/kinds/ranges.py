@@ -4,7 +4,6 @@ import string
 from functools import partial
 
 from countercase.inputs.reader.conditions.clause import Clause, Meaning, length
-from countercase.inputs.reader.conditions.facts import Condition
 from countercase.inputs.reader.conditions.kind import ConditionKind
 from countercase.inputs.reader.conditions.vocabulary import UNITS
 from countercase.inputs.reader.kinds.alphabets import Alphabet
@@ -53,14 +52,6 @@ def exactly(clause: Clause, value: Expr, other: Expr | None = None) -> bool:
         are_neighbours = is_size and minus(other, value) == number(1)
         return are_neighbours and clause.compare(subjects, "≥", value) and clause.compare(subjects, "≤", other)
     return (is_size or (clause.strict and clause.after(1) in ([], ["."]))) and clause.compare(subjects, "=", value)
-
-
-def than_that_of(clause: Clause, named: list[Expr]) -> bool:
-    """As in "the length of t is at most that of s"."""
-    is_length = clause.linked and all(item.op == "abs" for item in clause.subject)
-    return is_length and clause.compare(
-        clause.subject, "≤" if "most" in clause.words else "≥", Expr("abs", (named[0],))
-    )
 
 
 def between(clause: Clause, low: Expr, high: Expr) -> bool:
@@ -118,6 +109,7 @@ def equal(clause: Clause) -> bool:
 def nonempty(clause: Clause) -> bool:
     """Texts are never drawn empty."""
     is_text = any(found.kind == "text" and not found.length for found in clause.fields())
+    clause.awaits_predicate &= not is_text
     return is_text or not clause.strict
 
 
@@ -137,16 +129,6 @@ def sign(clause: Clause) -> bool:
     return clause.compare(clause.subject, relation, ZERO)
 
 
-def not_collinear(clause: Clause, *_: object) -> bool:
-    """For an input of three points."""
-    values = [found.value for found in clause.declared("int") if not found.loop][-6:]
-    if len(values) < 6:
-        return False
-    ax, ay, bx, by, cx, cy = values
-    sides = Expr("×", (minus(bx, ax), minus(cy, ay))), Expr("×", (minus(by, ay), minus(cx, ax)))
-    return clause.say([Condition(Expr("≠", sides))])
-
-
 _PHRASES: dict[str, Meaning] = {
     "$upper @value": partial(bound, "≤"),
     "$lower @value": partial(bound, "≥"),
@@ -163,10 +145,8 @@ _PHRASES: dict[str, Meaning] = {
     "@value (character|letter|digit) $text": has_length,
     "of (length|lengths) @value and @value [,] respectively": have_lengths,
     "@value digit [positive] (integer|number)": has_digits,
-    "at (most|least) that of @things": than_that_of,
     "(same|equal) (length|lengths)|$be (equal|the same)": equal,
     "positive|natural|nonnegative|negative|nonzero": sign,
     "nonempty|not [be] empty": nonempty,
-    "three points [@things] (are|do) not (collinear|[lie] on (the same|a single|one) [straight] line)": not_collinear,
 }
 KIND = ConditionKind(_PHRASES, rank=30)

@@ -21,28 +21,13 @@ from countercase.inputs.reader.spec.values import ValueWriter
 
 
 class Pattern(NamedTuple):
+    """A shape that only the samples suggest."""
+
     field: Field
     regex: str
-    is_stated: bool
-    """False for a shape that only the samples suggest."""
 
 
-_NOTATIONS = (
-    ("([01][0-9]|2[0-3]):[0-5][0-9]", r"\b(23|24)\b|hh:mm", r"hh|hours|minutes|format"),
-    ("([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]", r"\b(23|24)\b", r"hh|hours|minutes|format"),
-    ("[a-h][1-8]", r"chess|“h”", r"“h”|\bh\b|“8”|format"),
-)
-"""Notations that statements take as known: the pattern, a cue for it, and a cue for the sentences that it settles."""
 _CLASSES = {"a-z": string.ascii_lowercase, "A-Z": string.ascii_uppercase, "0-9": string.digits, "sign": "+-"}
-
-
-def notations(document: Document, layout: Layout) -> Iterator[tuple[Assertion, str]]:
-    """Times of day and chess squares, each with the cue for the sentences that describe it."""
-    text = " ".join(document.texts.values())
-    for found in layout.fields:
-        for regex, cue, settles in _NOTATIONS if found.kind == "text" and found.seen else ():
-            if all(re.fullmatch(regex, token) for token in found.seen) and re.search(cue, text):
-                yield Assertion(Pattern(found, regex, is_stated=True), ""), settles
 
 
 def _spells(fact: Fact, found: Field) -> bool:
@@ -82,7 +67,7 @@ def _common_shape(found: Field) -> list[Fact]:
     runs = [["".join(run) for _, run in groupby(token, _kind)] for token in found.seen]
     if len({tuple(_kind(run[0]) for run in token) for token in runs}) > 1 or not 1 < len(runs[0]) < 12:
         return []
-    return [Pattern(found, "".join(map(_run_pattern, zip(*runs, strict=True))), is_stated=False)]
+    return [Pattern(found, "".join(map(_run_pattern, zip(*runs, strict=True))))]
 
 
 def _kind(symbol: str) -> str:
@@ -101,7 +86,7 @@ def _run_pattern(runs: tuple[str, ...]) -> str:
 def _suggest(document: Document, layout: Layout, assertions: list[Assertion]) -> Iterator[Fact]:
     stated = [assertion.fact for assertion in assertions if not assertion.hint]
     measured = {found for fact in stated if isinstance(fact, Condition) for found in layout.fields_in(fact.expr)}
-    listed = [fact.field for fact in stated if isinstance(fact, OneOf | Pattern)]
+    listed = [fact.field for fact in stated if isinstance(fact, OneOf)]
     for found in layout.fields:
         if found.kind == "text" and found.seen and found not in listed:
             if found not in measured and not found.length:
@@ -124,11 +109,8 @@ def _prepare(plan: Plan) -> None:
 
 def _pattern(writer: ValueWriter, found: Field) -> list[str] | None:
     for pattern in writer.ledger.take(Pattern, found):
-        shape = quote(pattern.regex)
-        if not pattern.is_stated:
-            writer.ledger.notes.append(f"The shape of {found.ident} is taken from the samples.")
-            shape = f"s.guess({shape}, {quote('.*' if found.whole_line else '[!-~]+')})"
-        return [call("pattern", quote(found.ident), shape, "1", "100" if pattern.is_stated else "s.guess(100, 10**7)")]
+        writer.ledger.notes.append(f"The shape of {found.ident} is taken from the samples.")
+        return [call("pattern", quote(found.ident), quote(pattern.regex))]
     return None
 
 

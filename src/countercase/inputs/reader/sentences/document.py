@@ -1,6 +1,7 @@
 """A statement, cut into the drawn blocks and the sentences that the reader works on."""
 
 import re
+from copy import replace
 
 from countercase.inputs.reader.sentences.drawn import Line, drawn_line
 from countercase.inputs.reader.sentences.sentence import Sentence, numbered, parse, split
@@ -11,11 +12,12 @@ from countercase.inputs.reader.text.sections import PlainText
 LONGEST_SENTENCE = 1_200
 LONGEST_DRAWN_LINE = 400
 _STORY_CUES = re.compile(
-    r"guarant|assume|given|distinct|different|permutation|consist|[≤<]|letters|even|odd|prime|divisible"
-    r"|tree|graph|connected|loops|itself|(at most|exactly) one|reach"
-    r"|then.{1,60}also|no (two|three)|nobody|more than one|selves|self|unique|from (any|every|each)",
+    r"guarant|assume|given|distinct|different|permutation|consist|[≤<]|letters|even|odd|prime|divisible|tree|graph"
+    r"|connected|loops|exactly|at most|at least|reach|no (two|three)|nobody|more than one|selves|self|unique|once|twice"
+    r"|from (any|every|each)|sorted|convex|creasing|scending|est to|known|form",
     re.IGNORECASE,
 )
+"""Without one of these, a sentence of the story gives neither a hint nor an open entry, and need not be parsed."""
 _SUBTASK = re.compile(r"(scoring|worth) (?!100)\d+ points|\d+ ?% of (the )?(tests|points)")
 _INTRODUCTION = re.compile(
     r"standard input|following (\w+ )?form|(format|form|follows|following|below)\W*$", re.IGNORECASE
@@ -92,10 +94,13 @@ class Document:
         return numbered(self._sentences("input", "\n".join(prose)))
 
     def _sentences(self, section: str, text: str, cue: re.Pattern[str] | None = None) -> list[Sentence]:
-        every = [sentence for paragraph in text.split("\n") for sentence in split(paragraph)]
-        wanted = [sentence for sentence in every if (not cue or cue.search(sentence)) and not _SUBTASK.search(sentence)]
-        self.is_cut |= any(len(sentence) > LONGEST_SENTENCE for sentence in wanted)
-        found = [parse(sentence[:LONGEST_SENTENCE], section, self._variables, self._flattened) for sentence in wanted]
+        found = []
+        for paragraph in text.split("\n"):
+            for written in split(paragraph):
+                if (not cue or cue.search(written)) and not _SUBTASK.search(written):
+                    self.is_cut |= len(written) > LONGEST_SENTENCE
+                    sentence = parse(written[:LONGEST_SENTENCE], section, self._variables, self._flattened)
+                    found.append(replace(sentence, is_item=paragraph.startswith("- ")))
         return [sentence for sentence in found if sentence.pieces]
 
 

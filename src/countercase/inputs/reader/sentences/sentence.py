@@ -35,6 +35,8 @@ class Sentence:
     text: str
     pieces: list[Piece]
     section: str
+    is_item: bool = False
+    """Whether it is in a list. A story lists rules, and conditions on the answer."""
     order: int = 0
     """Its place among the sentences of the input section."""
     used: frozenset[int] = frozenset()

@@ -37,7 +37,7 @@ def write_spec(plan: Plan, skipped: list[str], cautious: Plan | None = None) -> 
     ]
     code = without_strings("\n".join(functions))
     imports = "\n".join(line for use, line in _IMPORTS.items() if use in code)
-    sentences = dict.fromkeys([*skipped, *plan.ledger.unenforced(), *plan.ledger.notes])
+    sentences = dict.fromkeys([*skipped, *(cautious or plan).ledger.unenforced(), *(cautious or plan).ledger.notes])
     listed = "".join(f"\n    {quote(sentence[:_LONGEST_SENTENCE])}," for sentence in sentences)
     header = f"SKIPPED = [{listed}\n]" if listed else "SKIPPED = []"
     header = f'FORMAT = "json"\n{header}' if plan.layout.is_json else header

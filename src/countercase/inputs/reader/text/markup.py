@@ -57,6 +57,7 @@ _SPELLINGS = {
     **dict.fromkeys(("\\!", "\u200b", "\r", VARIABLE), ""),
     **{"\\" + sign: sign for sign in "{}#%&_*|"},
     "and/or": "or",
+    "i. e.": "i.e.",
     "．": ".",
     "&lt;": "<",
     "&gt;": ">",
@@ -85,11 +86,12 @@ def normalise(text: str) -> str:
     text = re.sub(r"(?<!`)`((?:(?!' )[^`\n]){1,60})`(?!`)", r"“\1”", text)
     for spelling, plain in _SPELLINGS.items():
         text = text.replace(spelling, plain)
+    text = re.sub(r"(?<=[\w)}]) ?[•‧・✕⨯] ?(?=[\d(])", "×", text)
     text = re.sub(r"(?<=\d) ?\*\* ?(?=\d)", "^", _without_commands(text))
     text = re.sub(r"(\$+)([^$\n]*)\$+|\\\((.{1,400}?)\\\)", _mathematics, text)
     text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda found: "^{" + found[0].translate(_RAISED) + "}", text)
     text = re.sub("[₀-₉ᵢⱼₖₘₙ]+", lambda found: "_{" + found[0].translate(_LOWERED) + "}", text)
-    text = re.sub(r" +|(?<=\w)~(?=[\w(])", " ", text).replace("{}", "")
+    text = re.sub(r" +|(?<=[\w\u2060])~(?=[\w(])", " ", text).replace("{}", "")
     text = re.sub(r"\.{3,}|(?<!or )(?<!and )(?<!is )(?<!“)\.\.(?= ?[,<≤+]| ?\w[_})])", "…", text)
     text = re.sub(r"(?<![\w.^{_])\d{1,3}(?:(?:, ?(?=000)|[ ,])\d{3})+(?!\d)", _grouped_digits, text)
     text = re.sub(r"(?<=\d) ?\(=[^()]*\)|(?<=”)s\b|(?<=tive) \( ?[<>≥] ?0\)", "", text)

@@ -1,0 +1,56 @@
+"""What the story says of the input. It may use the input's letters for other things, so it mostly gives hints."""
+
+import re
+
+from countercase.inputs.reader.conditions.facts import Condition, Fact
+from countercase.inputs.reader.conditions.passage import Passage
+from countercase.inputs.reader.conditions.vocabulary import FILLERS, PERMISSIVE
+from countercase.inputs.reader.sentences.tokens import word_set
+
+_ASKS = word_set(
+    "find determine print output calculate compute count choose select whether check ? call called want wants"
+)
+_NOT_ABOUT_DATA = _ASKS | word_set(
+    """need
+    needs should task must how show shown prove proved if example recall reminder remind define defined let say
+    considered would decide help goal will sort hopes"""
+)
+_GENERAL_STATEMENTS = (
+    r"\bno (two|three)\b",
+    r"\b(are|is|pairwise|<formula>|all|has an?|have) (all |pairwise )*(distinct|different|unique)\b",
+    r"\b(each|every|all|any)\b.* (exactly|at most|at least) (once|twice|\S+ times)",
+    r"\b(appears?|occurs?) (exactly )?(once|twice)",
+    r"\b(is|are|given|an?) (\w+ )?(sorted|convex|permutation|\w+creasing) (?!the|it)",
+    r"\b(is|are) connected [.,]|\ban? connected",
+    r"\bin (\w+ )?(\w+creasing|\w+scending|sorted) order|from (the )?\w+est to (the )?\w+est",
+    r"given .*(regular|correct|at most|at least)",
+    r"there (is|was|exists) exactly one .*(such|satisf)",
+    r"\bknown that|\bforms? an? ",
+)
+"""Ways to say something of all the data at once."""
+
+
+def hints_from(passage: Passage) -> list[Fact]:
+    clause, facts = passage.clause, passage.conclusions + passage.hints
+    if _ASKS & set(clause.sentence.words):
+        return []
+    hints = []
+    for fact in facts + passage.asides:
+        fields = set(clause.layout.fields_in(fact.expr)) if isinstance(fact, Condition) else set()
+        is_property = not isinstance(fact, Condition) or fact.expr.op == "prime"
+        is_between_two = fact in passage.asides and len(fields) > 1 and not any(found.loop for found in fields)
+        if is_property or is_between_two or not clause.context.bounded >= fields:
+            hints.append(fact)
+    return hints
+
+
+def states_something(passage: Passage, enforced: set[str]) -> bool:
+    """Whether the passage says something general of the given data, in words whose meaning the spec lacks."""
+    sentence = passage.clause.sentence
+    is_definition = sentence.words[0] in ("a", "an", "two") and bool({"is", "are"} & set(sentence.words[:9]))
+    if (_NOT_ABOUT_DATA | PERMISSIVE) & set(sentence.words) or is_definition or sentence.is_item:
+        return False
+    has_data = any(found.loop or found.kind == "text" for found in passage.clause.layout.fields)
+    left = {sentence.word(at) for at, _ in passage.leftovers} - FILLERS - enforced
+    claims = (set(found[0].split()) for found in re.finditer("|".join(_GENERAL_STATEMENTS), " ".join(sentence.words)))
+    return has_data and any(words & left - {"<formula>"} for words in claims)
