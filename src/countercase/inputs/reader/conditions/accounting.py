@@ -22,11 +22,12 @@ _IMPERSONAL = word_set("guaranteed possible known")
 _OPENS_RANGE = word_set("between from not at no in")
 _EXPLAINS = re.compile(
     r"(—|-|denot\w+|means?|meaning|indicat\w+|represent(s|ing)?|describ(es?|ing)|defin(es?|ing)|giving|providing"
-    r"|stand(s|ing)|specif(ies|ying)|correspond(s|ing)?|where <\S+>|which represents?"
+    r"|stand(s|ing)|show(s|ing)|specif(ies|ying)|correspond(s|ing)?|where <\S+>|which represents?"
     r"|(,|:|\(|is|are|being|equals|equal to) (the|how|number))( |$)"
 )
 _ENDS_EXPLANATION = re.compile(
-    r"(,|and) (all|each|every|they|it|no|with|forming|listed|given)\b|, which (?!repres|denot|is the|are the|descri|mean)|such that"
+    r"(,|and) (all|each|every|they|it|no|with|one of|forming|listed|given)\b|such that"
+    r"|, which (?!repres|denot|is the|are the|descri|mean)"
 )
 _PLAIN_PREDICATES = FORMAT_WORDS | word_set("integer integers guaranteed")
 _PRONOUNS = ("it", "they", "them", "its", "their")
@@ -45,7 +46,7 @@ def _context(form: InputFormat) -> Context:
     words = {word for sentence in sentences if sentence.order in declaring for word in sentence.words}
     nouns = {word.removesuffix("s") for word in words - RESTRICTIVE if len(word) > 3 and word.isalpha()}
     story = document.texts["story"] + "\n" + document.texts["input"]
-    context = Context(Binder(layout), set(), set(), story, StoryWords.of(document.texts["story"]), nouns)
+    context = Context(Binder(layout), set(), set(), sentences, story, StoryWords.of(document.texts["story"]), nouns)
     for _, chain in (found for sentence in sentences + document.constraints for found in sentence.chains()):
         # A name may be defined after another sentence has used it.
         context.binder.define(chain)
@@ -100,13 +101,17 @@ class _Accountant:
         elif _EXPLAINS.match(ahead) and not self.is_one_element(clause):
             clause.explaining, clause.linked, clause.awaits_predicate = True, False, False
         elif clause.words[0] in ("is", "are") and not clause.explaining:
+            clause.awaits_predicate |= clause.after(2) == ["listed", "by"]
             clause.awaits_predicate |= not _PLAIN_PREDICATES & set(clause.after(3))
 
     def is_one_element(self, clause: Clause) -> bool:
         """In "a_1 is the root", the words do not explain a value but restrict it."""
+        names_value = {"<th>", "<formula>", "<relations>", "first", "second", "they", "these", "those", "which", "it"}
+        is_particular = clause.words[0] in ("is", "are") and not names_value & set(clause.before(clause.start))
         fixed = [item for item in clause.subject if item.args and item.args[-1].text not in ("i", "j", "k", "#")]
-        return clause.words[0] == "is" and any(
-            found.loop and item != found.label for item in fixed for found in self.binder.find(item)
+        return is_particular or (
+            clause.words[0] == "is"
+            and any(found.loop and item != found.label for item in fixed for found in self.binder.find(item))
         )
 
     def step(self, clause: Clause, passage: Passage) -> Passage:
@@ -149,8 +154,11 @@ class _Accountant:
         clause = passage.clause
         is_aside = bool(clause.sentence.pieces[clause.start].depth)
         if turn is Steer.REMARK:
-            end = clause.sentence.end_of_aside(clause.start)
-            clause.end = next((at for at in range(clause.end, end) if clause.sentence.word(at) in ("but", ";")), end)
+            end, words = clause.sentence.end_of_aside(clause.start), clause.sentence.words
+            stops = (
+                at for at in range(clause.end, end) if words[at] in ("but", ";") or words[at : at + 2] == [",", "and"]
+            )
+            clause.end = next(stops, end)
             passage.is_harmless, clause.awaits_predicate = True, False
         elif turn is Steer.HARMLESS:
             passage.is_harmless, clause.awaits_predicate = True, False

@@ -24,6 +24,8 @@ class Context(NamedTuple):
     """The fields that some relation names."""
     floored: set[Field]
     """Those of them that it gives a constant lower bound."""
+    sentences: list[Sentence]
+    """Those of the input section."""
     story: str
     story_words: StoryWords
     nouns: set[str]

@@ -38,38 +38,42 @@ _TURNS = {
     "(this|which) means": Steer.RESTATEMENT,
     "for (every|all|each|any) [$queries] [@index] [LEFT <relations> RIGHT] $such_that": Steer.PREMISE,
     "(can be|is) (proved|proven|shown)|(we can|one can|possible to) (show|prove)|for (example|instance)|e.g.": Steer.REMARK,
+    "it is [also] possible that|may or may not": Steer.REMARK,
     "constraints [of this problem] guarantee|under the [given] constraints": Steer.REMARK,
     "[please] [,] [do] not (use|write) [@gap] (specif*|lld)|it is (pref*|recommended) to use": Steer.REMARK,
     "pretests|you will get @value points|[this problem] not have subproblems|not [@gap] guaranteed": Steer.REMARK,
     "[please] (see|refer to|look at) [the] (sample*|example*|note*)": Steer.REMARK,
     "[where] @lengths (is|are|denote*|represent*|means) the length* of $all [$text] @things [RIGHT]": Steer.HARMLESS,
-    "not (necessarily|have to|need to) [be] [$also] $freedom {$also $freedom}": Steer.HARMLESS,
-    "[some|several] [of] (may|might|can|could|possibly|allowed to) {also|be|contain|have|exist|appear|occur} $freedom"
-    " {$also $freedom}": Steer.HARMLESS,
+    "not (necessarily|have to|need to) [be] $freedom {$also $freedom}": Steer.HARMLESS,
+    "[(some|several|multiple|two|different) [of] [@gap]] $may $freedom {$also $freedom}": Steer.HARMLESS,
     "$freedom {$also $freedom} $be [also] (allowed|possible)": Steer.HARMLESS,
     "(may|might) (not [be]|contain no|have no) (@word|@symbol)|no other (constraints|conditions)": Steer.HARMLESS,
-    "(in|within) [an] (arbitrary|any|no particular) order|not have any other @word": Steer.HARMLESS,
-    "$be (numbered|indexed|enumerated) [starting] [(by|with) $numbers] (from|with) @value [(to|through) @value]": (
-        Steer.HARMLESS
-    ),
-    "[the] [optimal] answer is always [an] integer|always exists": Steer.HARMLESS,
+    "(in|within) [an|the] (arbitrary|any|no particular) order|not have any other @word": Steer.HARMLESS,
+    "$be $numbered": Steer.HARMLESS,
+    "[the] [optimal] answer is always [an] integer|(answer|solution) always exists": Steer.HARMLESS,
     "not (contain|consist of|have) [any] (extra|unnecessary|leading|trailing) [or trailing] spaces": Steer.HARMLESS,
-    "[we] (consider|assume) [that] [@gap] (numbered|indexed) [from @value to @value] [in some way|from @word to @word]": Steer.HARMLESS,
-    "$be @value (indexed|based)|[may|can] (have|be) one of the following": Steer.HARMLESS,
+    "[we] (consider|assume) [that] [@gap] $numbered [in some way]": Steer.HARMLESS,
+    "$be @value (indexed|based)": Steer.HARMLESS,
+    "[may|can] (have|be) one of the following (forms|formats|types)": Steer.HARMLESS,
     "$be (independent|bidirectional|undirected)": Steer.HARMLESS,
-    "[with|have|contain] leading zero*|not separated|(no|without) [any|the] (spaces|quotes)": Steer.HARMLESS,
+    "[with|have|contain] leading zero*|not separated|(no|without) [any|the] (spaces|quotes|separators)": Steer.HARMLESS,
     "(multiple|several|one or more|one or several) [independent] ($cases|lines|$queries)": Steer.HARMLESS,
     "for (every|all|each|any) [pair|valid] @index|(length|size) of [the] permutation": Steer.IDLE,
-    "(over|across|among|in|for|of|on) all [the] [@value] $cases": Steer.IDLE,
+    "(over|across|among|in|for|of|on|from) all [the] [@value] [input] ($cases|inputs)": Steer.IDLE,
     "(over|across) [the] $cases|(in|for|within|per) (one|a single|a|each) (input|test) [file]": Steer.IDLE,
     "(by|in) [their|its] (absolute value*|magnitude)|by modul*|[the] (absolute value*|magnitude*) [of]": Steer.IDLE,
     "(integer|integers) [,] except [for] @things|in the (whole|entire) grid|(in|for) each $queries": Steer.IDLE,
 }
 _PARTS = {
+    "may": "(may|might|can|could|possibly|allowed to) {also|be|contain|have|exist|appear|occur}",
     "also": "(,|and|or) [and|or] {be|contain|have}",
+    "numbered": (
+        "(numbered|indexed|enumerated) [starting] [(by|with) $numbers] [(from|with) @value [(to|through) @value]]"
+        " [from (left to right|top to bottom)]"
+    ),
     "freedom": (
         "equal|[the] same|distinct|different|unique|sorted|connected|negative|zero|empty|[very] (large|big)|repeat*|"
-        "coincide|overlap|intersect|touch|duplicate*|arbitrary|disconnected|$defect|leading zero*|"
+        "share [the same|a] @word|coincide|overlap|intersect|touch|duplicate*|arbitrary|disconnected|$defect|leading zero*|"
         "(multiple|several|many|more than one) @word [(between|connect*) @gap]|more than once"
     ),
 }

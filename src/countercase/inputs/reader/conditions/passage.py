@@ -5,7 +5,7 @@ from functools import partial, reduce
 
 from countercase.inputs.reader.conditions.clause import Clause
 from countercase.inputs.reader.conditions.facts import Condition, Fact
-from countercase.inputs.reader.conditions.vocabulary import CONDITIONAL
+from countercase.inputs.reader.conditions.vocabulary import CONDITIONAL, FILLERS
 from countercase.inputs.reader.format.layout import Field
 from countercase.inputs.reader.kinds.distinct import Distinct
 from countercase.inputs.reader.kinds.existence import for_some
@@ -16,6 +16,7 @@ _BESIDE_FORMULAS = word_set("[ ] ( ) , . ; : — - ⇒ 's <relations> <formula> 
 _STANDS_FOR = word_set(
     "means mean denotes denote denoting represents represent representing indicates stands corresponds"
 )
+_OF_VALUES = FILLERS | CONDITIONAL | word_set("then next previous first last element number value character equal zero")
 _OFF_DIAGONAL = Expr("chain", (Expr("list", (name("i"),)), Expr("list", (name("j"),))), "≠")
 
 
@@ -135,7 +136,9 @@ class Passage:
         clause = self.clause
         self.end, self.strict = clause.end, clause.strict
         self.hints, clause.hints = self.hints + clause.hints, []
-        self.failed |= clause.awaits_predicate and (clause.strict or not (clause.is_declaring or self.is_legend))
+        self.failed |= clause.awaits_predicate and (
+            clause.strict or not (clause.is_declaring or self.is_legend) or "which" in self.words[-4:]
+        )
         clause.awaits_predicate = False
         if self.is_off_diagonal:
             self.facts, self.certain = (list(map(self.off_diagonal, facts)) for facts in (self.facts, self.certain))
@@ -197,4 +200,5 @@ def _is_legend(clause: Clause) -> bool:
     constants = [piece.formula for piece in sentence.pieces if piece.formula and piece.formula.op == "number"]
     equations = [chain for _, chain in sentence.chains() if chain.text in "=≠" and not chain.args[-1].names()]
     has_symbol = bool(constants or equations or {"<quoted>", "zero"} & set(sentence.words))
-    return has_symbol and bool((CONDITIONAL | _STANDS_FOR) & set(sentence.words))
+    tells = any(word.isalpha() and word not in _OF_VALUES and not word.endswith("ments") for word in sentence.words)
+    return has_symbol and tells and bool((CONDITIONAL | _STANDS_FOR) & set(sentence.words))

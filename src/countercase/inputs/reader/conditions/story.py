@@ -13,7 +13,7 @@ _ASKS = word_set(
 _NOT_ABOUT_DATA = _ASKS | word_set(
     """need
     needs should task must how show shown prove proved if example recall reminder remind define defined let say
-    considered would decide help goal will sort hopes"""
+    considered would decide help goal will sort hopes when where id means wanted"""
 )
 _GENERAL_STATEMENTS = (
     r"\bno (two|three)\b",
@@ -25,7 +25,9 @@ _GENERAL_STATEMENTS = (
     r"\bin (\w+ )?(\w+creasing|\w+scending|sorted) order|from (the )?\w+est to (the )?\w+est",
     r"given .*(regular|correct|at most|at least)",
     r"there (is|was|exists) exactly one .*(such|satisf)",
-    r"\bknown that|\bforms? an? ",
+    r"\bknown that|\bforms? an? \w+",
+    r"^(the|this) (given )?(array|sequence|string|graph|matrix|grid) (<formula> )?is \w+ \.",
+    r"\b(each|every) \w+ (appears|occurs) .*times",
 )
 """Ways to say something of all the data at once."""
 
@@ -48,6 +50,7 @@ def states_something(passage: Passage, enforced: set[str]) -> bool:
     """Whether the passage says something general of the given data, in words whose meaning the spec lacks."""
     sentence = passage.clause.sentence
     is_definition = sentence.words[0] in ("a", "an", "two") and bool({"is", "are"} & set(sentence.words[:9]))
+    is_definition |= bool(re.match(r"The [\w ]+ of an? \w+ is ", sentence.text)) or sentence.words[-1] != "."
     if (_NOT_ABOUT_DATA | PERMISSIVE) & set(sentence.words) or is_definition or sentence.is_item:
         return False
     has_data = any(found.loop or found.kind == "text" for found in passage.clause.layout.fields)

@@ -10,13 +10,13 @@ from countercase.inputs.reader.sentences.tokens import word_set
 
 FILLERS = word_set(
     """a an the all each every any both this these those its their it they them is are be will shall and of in on for to
-    that which given input data there has have having with as also here always inclusive inclusively respectively holds
-    hold satisfy satisfies satisfying such where , . : ; ( ) — - 's <th> additionally moreover furthermore besides note
-    please true condition conditions following constraints constraint properties form forms represents represent
-    contains contain containing consists consisting only must test tests testcase case met other described above does
-    do long initial initially provided space spaces separated by single one undirected weighted bidirectional
-    unweighted rooted possibly mentioned itself themselves file you we can see
-    however similarly possess possesses sequence array matrix grid lie lies"""
+    that which given input data there has have having with as also here always inclusive inclusively respectively
+    holds hold satisfy satisfies satisfying such where , . : ; ( ) — - 's <th> additionally moreover furthermore
+    besides note please true condition conditions following constraints constraint properties form forms represents
+    represent contains contain containing consists consisting only must test tests testcase case met other described
+    above does do long initial initially provided space spaces separated by single one undirected weighted
+    bidirectional unweighted rooted possibly mentioned itself themselves file you we can see however similarly
+    possess possesses sequence array matrix grid lie lies inequality inequalities denote well"""
 )
 """Words that add nothing to a restriction. Any other word that no phrase takes means that it was not understood."""
 GRAPH_WORDS = word_set(

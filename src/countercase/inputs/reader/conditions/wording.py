@@ -17,29 +17,35 @@ if TYPE_CHECKING:
 
 FORMAT_WORDS = word_set(
     """line lines row rows follow follows followed following next then description descriptions describe describes
-    described describing separated testcase testcases format formats given listed written specified provided represented
-    input standard blank presented defined"""
+    described describing separated testcase testcases format formats given listed written specified provided
+    represented input standard blank presented defined denoted"""
 )
 _PLACING = word_set(
     """first second third fourth fifth sixth last final finally subsequent remaining after before starts begins start
-    begin comes come go goes gives give include includes includes into at from on per another more additional further
+    begin comes come go goes gives give include includes into at from on per another more additional further
     separate own whitespace below way manner containing consist comprises pair pairs triple triples several set sets
     list lists sequences arrays block blocks exactly correspondingly accordingly what so again similar similarly
-    contained located read receive get spaced continues couple either particular independent"""
+    contained located read receive get spaced continues couple either particular independent divided delimited
+    consecutively separators shows show some preceded empty rest whole"""
 )
 _QUANTITIES = word_set(
     """number amount count length size width height dimension element value integer index indice type kind parameter
-    query querie operation coordinate position cell character digit letter symbol string word column item entry entrie
-    vertex vertice node edge endpoint end weight cost price name part point content information people connection segment border indexe limit range sign"""
+    query querie operation coordinate position cell character digit letter symbol string word column item entry
+    entrie vertex vertice node edge endpoint end weight cost price name part point content information people
+    connection segment border indexe limit range sign variable identifier id label"""
 )
 _IN_EXPLANATIONS = word_set(
     """between about during who whose when how many much was were had been being did or and his her he she him out up
-    down off over under near left right top bottom current currently original starting ending beginning total required
-    needed desired available corresponding respective associated connects connect connecting joins join joining
-    direct directed bidirectional leads leading going means mean meaning denotes denote denoting indicates indicate
-    indicating representing defines define defining stands corresponds correspond specifies specifying giving equals
-    equal whether used made need needs should wants want can could would perform performed process answer considered
-    time moment possible resulting target like till including also upper lower lies itself asked allowed chosen providing standing joined appear solve obtained"""
+    down off over under near left right top bottom current currently original starting ending beginning total
+    required needed desired available corresponding respective associated connects connect connecting joins join
+    joining direct directed bidirectional leads leading going means mean meaning denotes denote denoting indicates
+    indicate indicating representing defines define defining stands corresponds correspond specifies specifying
+    giving equals equal whether used made need needs should wants want can could would perform performed process
+    answer considered time moment possible resulting target like till including also upper lower lies itself asked
+    allowed chosen providing standing joined appear solve obtained according statement vertical horizontal internal
+    new old previous various certain us our your among within along against towards inside outside through across
+    around behind until since take takes get gets make makes use put add added actual main final full special
+    showing away goal change favorite play level hours minutes seconds"""
 )
 _IN_LEGENDS = word_set("if otherwise else not no but while exists case iff cannot unless")
 PROPERTIES = word_set(
@@ -47,11 +53,15 @@ PROPERTIES = word_set(
     ordered permutation permutations convex valid correct regular balanced chronological clockwise counterclockwise
     degenerate nondegenerate prime primes coprime palindrome palindromic even odd twice once exactly strictly never
     always must same connected acyclic simple disjoint heap tree forest bipartite planar leaf leaves polygon divisor
-    divisors multiple power irreducible shuffled rearranged except unimodal monotonic symmetric consecutive"""
+    divisors multiple irreducible shuffled rearranged except unimodal monotonic symmetric consecutive forming
+    arranged cube factorial"""
 )
 """The story may use these too, but there they describe the data: they are no names."""
 _DETERMINERS = word_set("the each every this these those its their <th> 's of per one all for")
 _LIMITS = word_set("most least than no not only all every any none both")
+_BEFORE_VERBS = word_set("to be been will can should you he she we was were")
+_ALONG_A_LINE = re.compile(r"(positions|coordinates).* left to right")
+_PLACES = r"same (format|way|manner|line)|exactly \S+ (\w+ )?(lines?|integers?|characters?)|connected (by|with|to|via)"
 _DERIVED = word_set("sum product maximum minimum largest smallest greatest median average")
 
 
@@ -92,24 +102,31 @@ def unaccounted(passage: Passage, enforced: set[str]) -> list[str]:
 def _is_harmless(passage: Passage, at: int, explained: list[Field] | None) -> bool:
     sentence, story = passage.clause.sentence, passage.clause.context.story_words
     word = sentence.word(at)
-    if _names_one_number(sentence, at, explained or []):
+    if _names_one_number(sentence, at, explained or [], any(found.loop for found in passage.clause.layout.fields)):
         return True
     if word in PROPERTIES:
         return _only_places(sentence, at)
     if word in FILLERS or word in FORMAT_WORDS or word in _PLACING or word in ORDINALS:
         return True
     if explained is None and not passage.is_legend:
+        formula = sentence.formula(at)
+        if formula and formula.op in ("name", "list") and sentence.word(at - 1).isalpha():
+            return bool(FORMAT_WORDS & set(sentence.words)) and sentence.word(at - 1) not in FILLERS
         return word == "'" or (word.isalpha() and _is_name(sentence, at, story))
     if not word.isalpha():
         return word in ("<formula>", "<quoted>", "/", "'", "+", "!", "?") or (passage.is_legend and word in "#*")
     if passage.is_legend and word in _IN_LEGENDS:
         return True
-    if word in _LIMITS or (word in _DERIVED and (explained is None or not passage.clause.is_declaring)):
+    if word in _DERIVED:
+        return passage.clause.is_declaring and sentence.word(at + 1) not in FILLERS | _PLACING - {"of"}
+    if word in _LIMITS or (word in ("left", "right") and _ALONG_A_LINE.search(sentence.text)):
         return False
     if story.defines(word) and not _is_head(sentence, at):
         return False
     is_proper = at > 0 and sentence.pieces[at].text.istitle()
-    is_known = is_proper or word in _IN_EXPLANATIONS or word in NUMBER_WORDS or stem(word) in story.stems
+    before = sentence.word(at - 1)
+    is_verb = before in _BEFORE_VERBS or (word.endswith(("ed", "ing")) and before.isalpha() and before not in FILLERS)
+    is_known = is_proper or is_verb or word in _IN_EXPLANATIONS or word in NUMBER_WORDS or stem(word) in story.stems
     return is_known or _is_name(sentence, at, story)
 
 
@@ -141,30 +158,30 @@ def _is_name(sentence: Sentence, at: int, story: StoryWords) -> bool:
     is_counted = sentence.amount(start - 1) is not None and word.endswith("s")
     if opener in _DETERMINERS or is_counted or (opener in ORDINALS and sentence.word(start - 2) == "the"):
         return is_introduced or word.endswith("s") or following in ("of", "and", "in") or opener in ("<th>", "each")
-    if opener == "and" or (opener == "of" and word.endswith("s")):
+    if opener in ("and", "some") or (opener in ("of", "contain", "contains") and word.endswith("s")):
         return is_introduced or following == "of"
     return opener in ("a", "an") and is_introduced and sentence.word(start - 2).startswith(("descri", "of", "repres"))
 
 
-def _names_one_number(sentence: Sentence, at: int, explained: list[Field]) -> bool:
+def _names_one_number(sentence: Sentence, at: int, explained: list[Field], has_arrays: bool) -> bool:
     """In "k — the moves that Ann may skip", any word only helps to name a number, unless it is a property of it."""
-    before = " ".join(sentence.words[:at])
-    if not explained or any(found.kind == "text" or found.loop for found in explained) or sentence.word(at) == "sum":
+    word, before = sentence.word(at), " ".join(sentence.words[:at]).rpartition("<relations>")[2]
+    if not explained or any(found.kind == "text" or found.loop for found in explained) or not word.isalpha():
         return False
-    if sentence.word(at) in PROPERTIES:
-        return re.search(r"(number|amount|length|size) of (?!.*(,|which|such|whose))", before) is not None
-    is_definite = (
-        re.search(r"(\bthe|how many|—(?! an?\b))(?!.*\b(is|are|which|such|an?)\b)", before.rpartition("<relations>")[2])
-        is not None
+    if word in PROPERTIES or word in _LIMITS:
+        return re.search(r"(number|amount|length|size|distance) (of|to)(?!.*(, which|such|whose))", before) is not None
+    is_derived = re.match(r"\w+ of (an?|some|two|all) ", " ".join(sentence.words[at:])) and word not in _QUANTITIES
+    return (
+        re.search(r"\bthe\b|how many|—(?! an?\b)", before) is not None
+        and not is_derived
+        and (word != "sum" or not has_arrays)
     )
-    return is_definite and sentence.word(at).isalpha() and sentence.word(at) not in _LIMITS
 
 
 def _only_places(sentence: Sentence, at: int) -> bool:
     """As in "in the same format", "exactly n integers" and "in the order in which they are numbered"."""
-    around = " ".join(sentence.words[max(0, at - 2) : at + 4])
-    patterns = r"same (format|way|manner|line)|exactly (<formula>|one|two|three) (\w+ )?(lines?|integers?|characters?)"
-    is_input_order = re.search(
-        r"in (the|that|this) order( they| in which| that| from <formula>| \.|$)|in order to", around
+    before, ahead = " ".join(sentence.words[max(0, at - 2) : at]), " ".join(sentence.words[at : at + 4])
+    is_input_order = re.match(
+        r"order( they| in which| that| from <formula>| from left| of (the )?(input|their num)| \.|$)", ahead
     )
-    return bool(re.search(patterns, around) or (is_input_order and sentence.word(at) == "order"))
+    return bool(re.match(_PLACES, ahead) or (is_input_order and re.search(r"in( the| that| this)?$", before)))

@@ -44,7 +44,7 @@ class _Assembler:
         self.top: list[Node] = []
         self.open: list[_Open] = []
         self.counts: list[Expr | None] = []
-        self.unnamed = 0
+        self.unnamed = self.last_sentence = 0
 
     @property
     def body(self) -> list[Node]:
@@ -71,6 +71,9 @@ class _Assembler:
     def declaration(self, declaration: Declaration) -> None:
         follows_forms = bool(self.open and self.body) and isinstance(self.body[-1], Switch)
         if self.choices.whether(("declared", declaration.origin), declaration.likely and not follows_forms):
+            if self.open and self.body and self.last_sentence < declaration.origin[0]:
+                self.leave(Marker("line", declaration.origin, []), False)
+            self.last_sentence = declaration.origin[0]
             nodes, row = self.nodes(declaration), self.open[-1].loop.body if self.open else []
             # A type's own description may list the type again.
             tags = [node.tag.label for node in row if isinstance(node, Switch)]
@@ -117,6 +120,9 @@ class _Assembler:
             self.each(marker)
         elif self.open and self.body:
             self.leave(marker, not self.open[-1].is_block and bool(_MOVES_ON & set(marker.words)))
+        elif self.top and not self.open and "first" in marker.words:
+            # A second "first line" is that of a test case.
+            self.each(replace(marker, kind="line of each", words=[*marker.words, "case"]))
         elif self.open and "first" in marker.words:
             self.open[-1].is_block = True
         # A line that is said to contain something, but no value that we know, has one token of its own.

@@ -147,6 +147,7 @@ _PHRASES: dict[str, Meaning] = {
     "$be not [equal to] @symbol|not (equal|equals) [to] [$units] @symbol": is_not,
     "$made_of @symbols|(string|strings|word|words|sequence) of [only] @symbols|@class": alphabet,
     "(of|over) @symbols": lambda clause, symbols: clause.before(2)[:1] == ["length"] and alphabet(clause, symbols),
+    "$units @symbols": lambda clause, symbols: symbols.quoted and not clause.explaining and alphabet(clause, symbols),
     "not (start|begin) with [a] (zero|@zero)": no_leading_zeros,
     "not (start|begin|end) with @symbol": does_not_start,
     "(start*|begin*|end*) with [at least one] @symbols": starts,

@@ -47,6 +47,10 @@ _MOST_PAIRWISE = 30
 
 
 def distinct(clause: Clause, *_: object) -> bool:
+    # "No two have the same parity" says more than that they differ.
+    trait = clause.words[-1].removesuffix("s") if clause.words[-2:-1] == ["same"] else "value"
+    if trait not in clause.context.nouns and trait not in (*PLACES, "value", "number"):
+        return False
     if not clause.linked or clause.sentence.section == "story":
         if count := clause.sentence.amount(clause.start - 1):
             return _counted_things(clause, count)
@@ -271,6 +275,7 @@ _PHRASES: dict[str, Meaning] = {
     "permutation* of (length|size) @value": permutation,
     "permutation* [of [the] [set|$numbers] (@whole|[from] @value (to|through) @value)]": permutation,
     "(obtained by (permuting|rearranging)|rearrangement of) @whole": permutation,
+    "(each|every) $numbers (between|from) @value (and|to) @value (occurs|appears) exactly once": permutation,
     "contain* each [of] [$numbers] @whole exactly once": permutation,
 }
 KIND = ConditionKind(

@@ -194,6 +194,7 @@ def two_distinct(clause: Clause, *_: object) -> bool:
 
 
 _SINGLE_EDGES = (
+    "no (two|pair of) [@gap] connected [directly] (by|with) more than one [@gap]",
     "($upper|only) one [@gap] $link [@gap] (between|connect*|join*|from) [@gap]",
     "(between|for) [@gap] ($upper|only) one [@gap]",
     "(each|every|any) [@gap] (connected|joined|linked) [directly] (by|with) $upper one [@gap]",

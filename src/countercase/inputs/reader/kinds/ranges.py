@@ -86,6 +86,13 @@ def has_length(clause: Clause, low: Expr, high: Expr | None = None) -> bool:
     return minus(clause.binder.simplify(low), lengths[0]) == ZERO or clause.compare(lengths, "=", low)
 
 
+def is_length(clause: Clause, sizes: list[Expr], texts: list[Expr]) -> bool:
+    """As in "n is the length of s"."""
+    return all(found.kind == "text" for found in clause.binder.find(texts[0])) and clause.compare(
+        [Expr("abs", (texts[0],))], "=", sizes[-1]
+    )
+
+
 def have_lengths(clause: Clause, *sizes: Expr) -> bool:
     texts = clause.texts()
     pairs = zip(map(length, texts), sizes, strict=False)
@@ -142,6 +149,7 @@ _PHRASES: dict[str, Meaning] = {
     "(of length|length [is] [equal to|exactly|of]|length equals) @value [to @value]": has_length,
     "@value {lowercase|uppercase|english|latin|small|capital} (characters|letters|symbols|digits)": has_length,
     "(exactly|equal to|equals [to]|is|are (both|all|each)) @value [or @value]": exactly,
+    "@things is the length of [the] [string] @things": is_length,
     "@value (character|letter|digit) $text": has_length,
     "of (length|lengths) @value and @value [,] respectively": have_lengths,
     "@value digit [positive] (integer|number)": has_digits,

@@ -1,12 +1,14 @@
 """Bounds on the sum of an array, and on a sum over the whole input."""
 
 import math
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 from itertools import product
 from typing import NamedTuple
 
+from countercase.inputs.reader.conditions.binding import pointer
 from countercase.inputs.reader.conditions.clause import Clause, Meaning, length
 from countercase.inputs.reader.conditions.comparisons import BoundComparison
 from countercase.inputs.reader.conditions.facts import Condition
@@ -30,12 +32,25 @@ class Total(NamedTuple):
 
 
 def sum_of(clause: Clause, named: list[Expr] | None = None) -> bool:
-    earlier = [item for item in clause.subject if item.op == "sum" and {"and", "nor", ","} & set(clause.before(2))]
+    earlier = [
+        item for item in clause.subject if item.op == "sum" and {"and", "nor", ",", "as"} & set(clause.before(2))
+    ]
     if not (things(clause, named) if named else clause.words[-1].endswith("s") and clause.about(clause.latest("int"))):
         return False
     if len(clause.subject) > 1 and not any(found.loops for found in clause.fields()):
         return clause.about([reduce(plus, clause.subject)])
     return clause.about([*earlier, *(Expr("sum", (item,)) for item in clause.subject)])
+
+
+def number_of(clause: Clause, *_: object) -> bool:
+    """As in "the total number of towers", where a declaration has said "n — the number of towers"."""
+    counts = [found for found in clause.declared("int") if found.loops and found.origin[0] >= 0]
+    for sentence in clause.context.sentences:
+        fields = [found for found in counts if found.origin[0] == sentence.order]
+        nouns = re.findall(r"number of (\w+)", " ".join(sentence.words))
+        if len(nouns) == len(fields) and nouns.count(clause.words[-1]) == 1:
+            return clause.about([Expr("sum", (pointer(fields[nouns.index(clause.words[-1])]),))])
+    return False
 
 
 def sum_of_lengths(clause: Clause, named: list[Expr] | None = None) -> bool:
@@ -131,6 +146,7 @@ def _checks(writer: ValueWriter, found: Field, method: str) -> Iterator[str]:
 _PHRASES: dict[str, Meaning] = {
     "[the] [total] (sum|total) [value] of $all [$numbers [of]] $all [@things]": sum_of,
     "[the] $total_length [of|in] $all [$text] [in] [@things]": sum_of_lengths,
+    "[the] total number of @word": number_of,
 }
 KIND = ConditionKind(
     _PHRASES, rank=45, from_comparison=_total, prepares=_prepare, refines=_refine, options=_options, checks=_checks

@@ -308,9 +308,11 @@ class _Parser:
 
 
 def _indices(subscript: Expr) -> list[Expr]:
-    """`ij` is two indices."""
+    """`ij`, `im` and `i1` are two indices each."""
+    if subscript.text == "i" and [part.op for part in subscript.args] == ["number"]:
+        return [name("i"), *subscript.args]
     letters = subscript.text + "".join(part.text for part in subscript.args)
-    return [*map(name, letters)] if re.fullmatch("[ijkrc]{2,3}", letters) else [subscript]
+    return [*map(name, letters)] if re.fullmatch("[ijkrc]{2,3}|i[mn]", letters) else [subscript]
 
 
 def _is_variable(expr: Expr) -> bool:

@@ -5,6 +5,7 @@ quotes is between curly double quotes.
 """
 
 import re
+from difflib import get_close_matches
 
 VARIABLE = "\u2060"
 """Follows a word that was set as mathematics, so that the variable `a` is not taken for the article."""
@@ -77,6 +78,7 @@ _SPELLINGS = {
     "︙": "⋮",
     "ℓ": "l",
 }
+_OFTEN_MISSPELLED = ("guaranteed", "contains", "describing", "separated", "following", "respectively")
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₘₙ", "0123456789ijkmn")
 
@@ -96,6 +98,8 @@ def normalise(text: str) -> str:
     text = re.sub(r"(?<![\w.^{_])\d{1,3}(?:(?:, ?(?=000)|[ ,])\d{3})+(?!\d)", _grouped_digits, text)
     text = re.sub(r"(?<=\d) ?\(=[^()]*\)|(?<=”)s\b|(?<=tive) \( ?[<>≥] ?0\)", "", text)
     text = re.sub(r"_\{\(([^(){}]*)\)\}", r"_{\1}", text)
+    text = re.sub(r"\bis ≤ ?", "is at most ", text)
+    text = re.sub(r"\b[a-z]{6,12}\b", _respelled, text)
     text = re.sub(r"\b([Tt]ype)-(?=\d)", r"\1 ", text)
     text = re.sub(r"(?<=\S) ?([_^]) (?=[\w{])", r"\1", text)
     text = re.sub(r"\b(\w+(?:\[\w\])*)\.length\b", lambda found: f"|{found[1].replace('[0]', '[i]')}|", text)
@@ -152,3 +156,9 @@ def _quote(text: str) -> str:
     # A full stop that stands alone is the character, not the end of a sentence.
     alone = r"(?<=[ (])\.(?=[,.)]| [a-z(])|(?:(?<=\bor )|(?<=\band )|(?<=\bis )|(?<== ))\.$"
     return re.sub(alone, "“.”", text, flags=re.MULTILINE)
+
+
+def _respelled(found: re.Match[str]) -> str:
+    """Statements often misspell the long words that the format hangs on."""
+    alike = [word for word in _OFTEN_MISSPELLED if word[:2] == found[0][:2] and not word.startswith(found[0])]
+    return next(iter(get_close_matches(found[0], alike, 1, 0.88)), found[0])
