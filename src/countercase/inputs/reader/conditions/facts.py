@@ -4,6 +4,7 @@ from typing import Any, NamedTuple, Protocol
 
 from countercase.inputs.reader.format.layout import Field, Loop
 from countercase.inputs.reader.sentences.expression import Expr
+from countercase.inputs.reader.spec.printing import python
 
 
 class Condition(NamedTuple):
@@ -17,11 +18,17 @@ class Condition(NamedTuple):
         """Every part of it, to look through."""
         return Expr("and", (self.expr, self.guard)) if self.guard else self.expr
 
+    def describe(self) -> str:
+        return python(self.expr) + (f" if {python(self.guard)}" if self.guard else "")
+
 
 class Fact(Protocol):
     """A named tuple that starts with what it is about. Each kind of condition has its own."""
 
     def __getitem__(self, position: int, /) -> Any: ...
+
+    def describe(self) -> str:
+        """A few words for the reading at the top of the spec."""
 
 
 class Assertion(NamedTuple):
@@ -64,3 +71,6 @@ class Enforcement:
     def unenforced(self) -> list[str]:
         left = [claim for position, claim in enumerate(self._claims) if position not in self._enforced]
         return [claim.source for claim in left if not claim.hint]
+
+    def enforced(self) -> list[Fact]:
+        return [self._claims[position].fact for position in sorted(self._enforced)]

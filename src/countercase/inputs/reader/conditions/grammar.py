@@ -37,13 +37,14 @@ _TURNS = {
     "for (some|at least one) [integer|index] @index": Steer.EXISTENCE,
     "(this|which) means": Steer.RESTATEMENT,
     "for (every|all|each|any) [$queries] [@index] [LEFT <relations> RIGHT] $such_that": Steer.PREMISE,
-    "(can be|is) (proved|proven|shown)|(we can|one can|possible to) (show|prove)|for (example|instance)|e.g.": Steer.REMARK,
+    "(can be|is) (proved|proven|shown)|(we can|one can|possible to) (show|prove)": Steer.REMARK,
+    "for (example|instance)|e.g.": Steer.REMARK,
     "it is [also] possible that|may or may not": Steer.REMARK,
     "constraints [of this problem] guarantee|under the [given] constraints": Steer.REMARK,
     "[please] [,] [do] not (use|write) [@gap] (specif*|lld)|it is (pref*|recommended) to use": Steer.REMARK,
     "pretests|you will get @value points|[this problem] not have subproblems|not [@gap] guaranteed": Steer.REMARK,
     "[please] (see|refer to|look at) [the] (sample*|example*|note*)": Steer.REMARK,
-    "[where] @lengths (is|are|denote*|represent*|means) the length* of $all [$text] @things [RIGHT]": Steer.HARMLESS,
+    "[where] @lengths ($be|denote*|represent*|means) the length* of $all [$text] @things [RIGHT]": Steer.HARMLESS,
     "not (necessarily|have to|need to) [be] $freedom {$also $freedom}": Steer.HARMLESS,
     "[(some|several|multiple|two|different) [of] [@gap]] $may $freedom {$also $freedom}": Steer.HARMLESS,
     "$freedom {$also $freedom} $be [also] (allowed|possible)": Steer.HARMLESS,
@@ -73,8 +74,8 @@ _PARTS = {
     ),
     "freedom": (
         "equal|[the] same|distinct|different|unique|sorted|connected|negative|zero|empty|[very] (large|big)|repeat*|"
-        "share [the same|a] @word|coincide|overlap|intersect|touch|duplicate*|arbitrary|disconnected|$defect|leading zero*|"
-        "(multiple|several|many|more than one) @word [(between|connect*) @gap]|more than once"
+        "coincide|overlap|intersect|touch|duplicate*|arbitrary|disconnected|$defect|leading zero*|"
+        "(multiple|several|many|more than one) @word [(between|connect*) @gap]|more than once|share [the same|a] @word"
     ),
 }
 

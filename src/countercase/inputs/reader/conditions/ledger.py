@@ -37,7 +37,7 @@ def read_ledger(form: InputFormat) -> list[LedgerEntry]:
         enforced.update(getattr(fact, "synonyms", ()))
     entries: list[LedgerEntry] = []
     for before, passage in zip([None, *passages], passages, strict=False):
-        entry = _entry(passage, enforced) if passage.is_binding else _story_entry(passage, enforced, form)
+        entry = _entry(passage, enforced) if passage.is_binding else _story_entry(passage, enforced)
         if passage.restates and before and passage.is_binding:
             entry = _restated(entry, entries, before)
         entries.append(entry)
@@ -76,8 +76,8 @@ def _restated(entry: LedgerEntry, entries: list[LedgerEntry], before: Passage) -
     return entry
 
 
-def _story_entry(passage: Passage, enforced: set[str], form: InputFormat) -> LedgerEntry:
+def _story_entry(passage: Passage, enforced: set[str]) -> LedgerEntry:
     text, hints = passage.clause.sentence.text, hints_from(passage)
-    is_open = not hints and not form.document.constraints and states_something(passage, enforced)
+    is_open = not hints and states_something(passage, enforced)
     assertions = [Assertion(fact, text, hint=True) for fact in hints]
     return LedgerEntry(text, Standing.OPEN if is_open else Standing.HARMLESS, assertions)

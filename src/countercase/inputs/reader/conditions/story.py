@@ -13,7 +13,7 @@ _ASKS = word_set(
 _NOT_ABOUT_DATA = _ASKS | word_set(
     """need
     needs should task must how show shown prove proved if example recall reminder remind define defined let say
-    considered would decide help goal will sort hopes when where id means wanted"""
+    considered would decide help goal will sort hopes when where id means wanted list report"""
 )
 _GENERAL_STATEMENTS = (
     r"\bno (two|three)\b",
@@ -23,7 +23,7 @@ _GENERAL_STATEMENTS = (
     r"\b(is|are|given|an?) (\w+ )?(sorted|convex|permutation|\w+creasing) (?!the|it)",
     r"\b(is|are) connected [.,]|\ban? connected",
     r"\bin (\w+ )?(\w+creasing|\w+scending|sorted) order|from (the )?\w+est to (the )?\w+est",
-    r"given .*(regular|correct|at most|at least)",
+    r"given .*(regular|correct|(at most|at least) \S+ (?!<)\w)",
     r"there (is|was|exists) exactly one .*(such|satisf)",
     r"\bknown that|\bforms? an? \w+",
     r"^(the|this) (given )?(array|sequence|string|graph|matrix|grid) (<formula> )?is \w+ \.",

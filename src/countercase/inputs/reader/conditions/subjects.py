@@ -45,7 +45,9 @@ def rows(clause: Clause) -> bool:
     loops = [loop for loop in loops if len(loop.fields) > 1]
     if not loops and "points" in clause.words:
         return _separate_points(clause)
-    if not loops or (clause.linked and (clause.follows_copula() or clause.before(1) == ["of"])):
+    if not loops or (
+        clause.linked and (clause.follows_copula() or clause.before(1) == ["of"] or "in" in clause.before(2))
+    ):
         return bool(loops)
     fields = loops[-1 if clause.sentence.section == "input" else 0].fields
     axes = [found for found in fields if found.label.text.lower() in ("x", "y", "z")]

@@ -16,6 +16,8 @@ from countercase.inputs.reader.spec.code import Option, call, character_class
 from countercase.inputs.reader.spec.printing import alphabet_code, python, quote
 from countercase.inputs.reader.spec.values import ValueWriter
 
+_PARTS = {"all": "made of", "first": "starts with", "rest": "goes on with", "last": "ends with"}
+
 
 class Alphabet(NamedTuple):
     field: Field
@@ -23,6 +25,10 @@ class Alphabet(NamedTuple):
     part: Literal["all", "first", "rest", "last"] = "all"
     first: Expr | None = None
     """Only so many of the symbols, from the start."""
+
+    def describe(self) -> str:
+        some = f"the first {python(self.first)} of " if self.first else ""
+        return f"{_PARTS[self.part]} {some}{character_class(self.symbols)}"
 
 
 def alphabet(clause: Clause, symbols: Symbols) -> bool:

@@ -26,6 +26,9 @@ class Filled(NamedTuple):
     part: Literal["border", "diagonal"]
     symbol: str
 
+    def describe(self) -> str:
+        return f"{quote(self.symbol)} on the {self.part}"
+
 
 def border(clause: Clause, *values: object) -> bool:
     grids = [found for found in clause.declared("text") if found.loop]

@@ -23,6 +23,9 @@ class Balanced(NamedTuple):
 
     field: Field
 
+    def describe(self) -> str:
+        return "balanced brackets"
+
 
 def balanced(clause: Clause) -> bool:
     texts = [found for found in clause.texts() if set("".join(found.seen)) == set("()")]

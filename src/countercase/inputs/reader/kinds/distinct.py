@@ -30,6 +30,11 @@ class Distinct(NamedTuple):
 
     synonyms = word_set("distinct different unique permutation")
 
+    def describe(self) -> str:
+        return (
+            "distinct" if len(self.loop.body) == 1 else f"distinct ({', '.join(found.ident for found in self.fields)})"
+        )
+
 
 class Unique(NamedTuple):
     """No value occurs twice among all these fields, in all the rounds of the loop."""
@@ -37,9 +42,15 @@ class Unique(NamedTuple):
     loop: Loop
     fields: tuple[Field, ...]
 
+    def describe(self) -> str:
+        return f"no value twice among all {', '.join(found.ident for found in self.fields)}"
+
 
 class DistinctSymbols(NamedTuple):
     field: Field
+
+    def describe(self) -> str:
+        return "no character twice"
 
 
 _MOST_CELLS_ONE_BY_ONE = 400
@@ -70,6 +81,8 @@ def distinct(clause: Clause, *_: object) -> bool:
     if len(fields) == 1 and _is_whole_matrix(clause, fields[0]):
         return clause.say([Unique(fields[0].loops[-2], (fields[0],))])
     is_row = len(fields) > 1 and len({found.scope for found in fields}) == 1
+    if is_row and fields[0].loop and re.search(r"all (\w+ )?(integers|numbers) (?!<)", " ".join(clause.before(9))):
+        return clause.say([Unique(fields[0].loop, tuple(fields))])
     if all(found.loop for found in fields) and (not is_row or {"all", "values"} & set(clause.before(8))):
         return clause.say(Distinct(found.loop, (found,)) for found in fields if found.loop)
     pairs = combinations(fields if is_row and len(fields) < _MOST_PAIRWISE else [], 2)

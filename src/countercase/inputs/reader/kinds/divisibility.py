@@ -23,6 +23,9 @@ class Multiple(NamedTuple):
     step: int
     remainder: int = 0
 
+    def describe(self) -> str:
+        return ("even", "odd")[self.remainder] if self.step == 2 else f"a multiple of {self.step}"
+
 
 def parity(clause: Clause) -> bool:
     remainder = int(clause.words[0] == "odd")

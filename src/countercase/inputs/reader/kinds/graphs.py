@@ -24,6 +24,9 @@ class Shape(NamedTuple):
     loop: Loop
     quality: str
 
+    def describe(self) -> str:
+        return "the parents in a tree"
+
 
 TREE = ("connected", "acyclic", "no loops", "no multi")
 
@@ -226,15 +229,28 @@ def _trees_in_samples(_: Document, layout: Layout, __: list[Assertion]) -> Itera
 def _prepare(plan: Plan) -> None:
     for loop in plan.layout.loops:
         if loop.count and (found := plan_graph(loop, plan.ledger, plan.layout, plan.is_directed)):
-            plan.drawings[loop] = LoopDrawing(found.facts, found.size, partial(_edges, found, loop))
+            plan.drawings[loop] = LoopDrawing(
+                found.facts, found.size, _title(found, loop), partial(_edges, found, loop)
+            )
             plan.needed += [(limit, loop.scope) for limit in found.limits(loop.count)]
             for end in loop.fields[:2]:
                 plan.confine(end, found.first, plus(found.size, plus(found.first, -1)))
 
 
+def _is_tree(graph: Graph, loop: Loop) -> bool:
+    is_undirected = "directed" not in graph.flags
+    return is_undirected and loop.count == plus(graph.size, -1) and bool({"connected", "acyclic"} & graph.flags)
+
+
+def _title(graph: Graph, loop: Loop) -> str:
+    lacks = [words for flag, words in (("loops", "no loops"), ("multi", "no edge twice")) if flag not in graph.flags]
+    qualities = ["the edges of a graph", *sorted(graph.flags - {"loops", "multi"}), *lacks]
+    return "the edges of a tree" if _is_tree(graph, loop) else ", ".join(qualities)
+
+
 def _edges(graph: Graph, loop: Loop, count: str, rest: str | None) -> str:
     size, first = python(graph.size), "0" if graph.first == ZERO else None
-    if loop.count == plus(graph.size, -1) and {"connected", "acyclic"} & graph.flags and "directed" not in graph.flags:
+    if _is_tree(graph, loop):
         return call("tree", '"edges"', size, first=first, ordered="ordered" in graph.flags, rest=rest)
     return call("graph", '"edges"', size, count, first=first, **dict.fromkeys(sorted(graph.flags), True), rest=rest)
 

@@ -25,6 +25,9 @@ class OneOf(NamedTuple):
     field: Field
     values: tuple[str, ...]
 
+    def describe(self) -> str:
+        return f"one of {' '.join(self.values[:8])}{' ...' * (len(self.values) > 8)}"
+
 
 def options(clause: Clause, symbols: Symbols) -> bool:
     if not symbols.literals:

@@ -25,6 +25,10 @@ class Occurs(NamedTuple):
     in_each: bool = False
     """In each row of a grid, rather than in all of them together."""
 
+    def describe(self) -> str:
+        most = f"to {python(self.most)}" if self.most else "or more"
+        return f"{quote(self.symbol)} occurs {python(self.least)} {most} times"
+
 
 def _times(clause: Clause, count: Expr | None) -> tuple[Expr, Expr | None]:
     times, words = clause.binder.value(count or ONE), set(clause.words)

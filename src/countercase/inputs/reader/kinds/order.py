@@ -25,6 +25,9 @@ class Ordered(NamedTuple):
 
     synonyms = word_set("sorted order increasing decreasing ascending descending nondecreasing nonincreasing")
 
+    def describe(self) -> str:
+        return {"<": "increasing", "≤": "non-decreasing", ">": "decreasing", "≥": "non-increasing"}[self.sign]
+
 
 class Pinned(NamedTuple):
     """The first or last element of an array has a fixed value."""
@@ -32,6 +35,9 @@ class Pinned(NamedTuple):
     field: Field
     last: bool
     value: Expr
+
+    def describe(self) -> str:
+        return f"the {'last' if self.last else 'first'} is {python(self.value)}"
 
 
 _ORDERS = {"<": '"<"', "≤": '"<="', ">": '">"', "≥": '">="'}

@@ -18,6 +18,9 @@ class Decimals(NamedTuple):
     digits: int
     exact: bool
 
+    def describe(self) -> str:
+        return f"{'exactly' if self.exact else 'at most'} {self.digits} decimals"
+
 
 def real(clause: Clause) -> bool:
     if not clause.linked or ("all" in clause.before(2) and not clause.follows_copula()):

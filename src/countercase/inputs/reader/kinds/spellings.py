@@ -26,6 +26,9 @@ class Pattern(NamedTuple):
     field: Field
     regex: str
 
+    def describe(self) -> str:
+        return f"like {self.regex}"
+
 
 _CLASSES = {"a-z": string.ascii_lowercase, "A-Z": string.ascii_uppercase, "0-9": string.digits, "sign": "+-"}
 

@@ -30,6 +30,9 @@ class Total(NamedTuple):
     amount: Expr
     limit: Expr
 
+    def describe(self) -> str:
+        return f"sum {'' if self.amount.text else f'of {python(self.amount)} '}at most {python(self.limit)}"
+
 
 def sum_of(clause: Clause, named: list[Expr] | None = None) -> bool:
     earlier = [

@@ -17,6 +17,7 @@ from countercase.inputs.reader.spec.code import (
 )
 from countercase.inputs.reader.spec.plan import Plan
 from countercase.inputs.reader.spec.printing import python, quote
+from countercase.inputs.reader.spec.reading import reading
 from countercase.inputs.reader.spec.values import ValueWriter
 
 _IMPORTS = {f"{module}.": f"import {module}" for module in ("itertools", "math", "string")}
@@ -26,8 +27,10 @@ _LONGEST_SENTENCE = 300
 
 def write_spec(plan: Plan, skipped: list[str], cautious: Plan | None = None) -> str:
     """With a `cautious` plan, that one draws the inputs and the other only validates them."""
-    stated, narrow = _source(plan), cautious and _source(cautious)
-    if narrow in (None, stated):
+    writer = _Writer(plan)
+    drawer = _Writer(cautious) if cautious else writer
+    stated = _source(writer)
+    if not cautious or (narrow := _source(drawer)) == stated:
         functions = [f"def spec(s):\n{stated}"]
     else:
         chooser = "def spec(s):\n    s.guess(cautious, stated)(s)"
@@ -37,15 +40,21 @@ def write_spec(plan: Plan, skipped: list[str], cautious: Plan | None = None) -> 
     ]
     code = without_strings("\n".join(functions))
     imports = "\n".join(line for use, line in _IMPORTS.items() if use in code)
-    sentences = dict.fromkeys([*skipped, *(cautious or plan).ledger.unenforced(), *(cautious or plan).ledger.notes])
+    sentences = dict.fromkeys([*skipped, *drawer.ledger.unenforced(), *drawer.ledger.notes])
     listed = "".join(f"\n    {quote(sentence[:_LONGEST_SENTENCE])}," for sentence in sentences)
     header = f"SKIPPED = [{listed}\n]" if listed else "SKIPPED = []"
     header = f'FORMAT = "json"\n{header}' if plan.layout.is_json else header
-    return "\n\n\n".join([f"{imports}\n\n{header}".lstrip(), *functions]) + "\n"
+    top = filter(None, (_docstring(reading(writer.values, drawer.values)), imports, header))
+    return "\n\n\n".join(["\n\n".join(top), *functions]) + "\n"
 
 
-def _source(plan: Plan) -> str:
-    lines = _without_unused_names(_Writer(plan).body(plan.layout.body))
+def _docstring(lines: list[str]) -> str:
+    shown = ["".join(sign if sign.isprintable() else "?" for sign in line[:_LONGEST_SENTENCE]) for line in lines]
+    return "\n".join(['"""', *(line.replace("\\", "\\\\").replace('""', '"\\"') for line in shown), '"""'])
+
+
+def _source(writer: _Writer) -> str:
+    lines = _without_unused_names(writer.body(writer.plan.layout.body))
     return re.sub(r"\n\n+", "\n\n", "\n".join(indent(lines)).strip("\n"))
 
 

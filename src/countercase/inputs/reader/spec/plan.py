@@ -22,6 +22,7 @@ class LoopDrawing(NamedTuple):
     facts: list[Fact]
     """What it enforces."""
     size: Expr
+    title: str
     write: Callable[[str, str | None], str]
     """The call, given code for the count and the name of a function that reads the rest of a row."""
 

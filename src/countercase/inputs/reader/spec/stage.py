@@ -25,33 +25,30 @@ def spec_source(form: InputFormat, ledger: list[LedgerEntry], samples: list[byte
 
     said = [assertion for entry in ledger for assertion in entry.assertions]
     said += [Assertion(fact, "", hint=True) for kind in all_kinds() for fact in kind.suggests(document, layout, said)]
-    kept = _agreeing(said, is_accepted)
-    if kept is None:
+    stated = _agreeing([], [one for one in said if not one.hint], is_accepted)
+    if not stated and not is_accepted([]):
         return None
     # A sentence that a sample contradicts was misread, so the rest of what it seemed to say is only a hint.
-    misread = [one.source for one in said if not one.hint and not any(one is other for other in kept)]
-    kept = [one._replace(hint=True) if one.source in misread else one for one in kept]
+    misread = [one.source for one in said if not one.hint and not any(one is other for other in stated)]
+    hints = [one._replace(hint=True) for one in stated if one.source in misread] + [one for one in said if one.hint]
+    if misread:
+        stated = _agreeing([], [one for one in stated if one.source not in misread], is_accepted)
     skipped = [entry.sentence for entry in ledger if entry.standing is Standing.OPEN] + misread
-    precautions = [fact for kind in all_kinds() for fact in kind.precautions(layout, kept, " ".join(skipped))]
-    drawn = kept + [Assertion(fact, "", hint=True) for fact in precautions]
-    stated = [one for one in kept if not one.hint]
+    precautions = [fact for kind in all_kinds() for fact in kind.precautions(layout, said, " ".join(skipped))]
+    drawn = _agreeing(stated, hints, is_accepted) + [Assertion(fact, "", hint=True) for fact in precautions]
     return write_spec(plan(stated), skipped, plan(drawn) if len(drawn) > len(stated) else None)
 
 
-def _agreeing(said: list[Assertion], is_accepted: Callable[[list[Assertion]], bool]) -> list[Assertion] | None:
-    """As many of the assertions as the samples allow: one may have been misread, or the statement may be wrong."""
-    if is_accepted(said):
-        return said
-    if not is_accepted([]):
-        return None
-    kept: list[Assertion] = []
-    waiting = [[one for one in said if one.hint], [one for one in said if not one.hint]]
+def _agreeing(
+    kept: list[Assertion], more: list[Assertion], holds: Callable[[list[Assertion]], bool]
+) -> list[Assertion]:
+    """Adds as many as the samples allow: one may have been misread, or the statement may be wrong."""
+    waiting = [more] if more else []
     for _ in range(_MOST_TRIALS):
         if not waiting:
             break
-        group = waiting.pop()
-        if len(group) < len(said) and is_accepted(kept + group):
-            kept += group
+        if holds(kept + (group := waiting.pop())):
+            kept = kept + group
         elif len(group) > 1:
             waiting += [group[len(group) // 2 :], group[: len(group) // 2]]
     return kept
