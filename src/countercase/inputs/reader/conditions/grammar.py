@@ -83,8 +83,6 @@ _PARTS = {
 @cache
 def restrictions() -> Grammar[Meaning | Steer]:
     rules: dict[str, Meaning | Steer] = {**_TURNS, **subjects.RULES}
-    slots = dict(SLOTS)
     for kind in all_kinds():
         rules |= kind.phrases
-        slots |= kind.slots
-    return Grammar(rules, PARTS | _PARTS, slots)
+    return Grammar(rules, PARTS | _PARTS, SLOTS)

@@ -53,11 +53,6 @@ def starts(clause: Clause, symbols: Symbols) -> bool:
     return is_clear and clause.say(Alphabet(found, symbols.characters, part) for found in clause.texts())
 
 
-def does_not_start(clause: Clause, symbol: Symbols) -> bool:
-    others, is_last = PRINTABLE.replace(symbol.characters, ""), "end" in clause.words
-    return clause.say(Alphabet(found, others, "last" if is_last else "first") for found in clause.texts())
-
-
 def is_not(clause: Clause, symbol: Symbols) -> bool:
     if part_meant(clause) in ("first", "last"):
         others = PRINTABLE.replace(symbol.characters, "")
@@ -81,12 +76,6 @@ def first_letters(clause: Clause, count: Expr, *_: object) -> bool:
     is_upper = any(token.isupper() for found in texts for token in found.seen)
     letters = string.ascii_uppercase if is_upper else string.ascii_lowercase
     return clause.say(Alphabet(found, letters, first=clause.binder.value(count)) for found in texts)
-
-
-def ascii_codes(clause: Clause, *values: object) -> bool:
-    codes = [int(value.value) for value in values if isinstance(value, Expr) and value.op == "number"]
-    symbols = "".join(map(chr, range(max(codes[0], 32), min(codes[1], 127) + 1))) if len(codes) == 2 else ""
-    return clause.say(Alphabet(found, symbols) for found in clause.texts() if symbols)
 
 
 def _digit_range(binder: Binder, sides: Sides, signs: list[str]) -> list[Fact]:
@@ -138,15 +127,7 @@ def _with_ends(writer: ValueWriter, found: Field) -> list[str] | None:
 def _options(writer: ValueWriter, found: Field, method: str) -> dict[str, Option]:
     if method not in ("string", "grid"):
         return {}
-    code = _alphabet_argument(writer, found)
-    # A condition such as "if t = 2, then c = a" on a single character needs no rejection.
-    for test in writer.filters(found) if writer.limits(found) == (ONE, ONE) else ():
-        match test:
-            case Condition(Expr("=", (found.value, Expr("quoted", _, letter))), Expr() as guard) if len(letter) == 1:
-                if found not in writer.layout.fields_in(guard):
-                    writer.absorbed.add(test)
-                    code = f"{quote(letter)} if {python(guard, 1)} else {code}"
-    return {"alphabet": code}
+    return {"alphabet": _alphabet_argument(writer, found)}
 
 
 _PHRASES: dict[str, Meaning] = {
@@ -154,11 +135,9 @@ _PHRASES: dict[str, Meaning] = {
     "$made_of @symbols|(string|strings|word|words|sequence) of [only] @symbols|@class": alphabet,
     "(of|over) @symbols": lambda clause, symbols: clause.before(2)[:1] == ["length"] and alphabet(clause, symbols),
     "$units @symbols": lambda clause, symbols: symbols.quoted and not clause.explaining and alphabet(clause, symbols),
-    "not (start|begin) with [a] (zero|@zero)": no_leading_zeros,
-    "not (start|begin|end) with @symbol": does_not_start,
+    "not (start|begin) with [a] zero": no_leading_zeros,
     "(start*|begin*|end*) with [at least one] @symbols": starts,
     "($not (have|contain)|no|without) [any] [extra|unnecessary] leading zero*": no_leading_zeros,
     "[$made_of|$be|being] [one of] [the] first @value {$case} letters {of|the|$case|alphabet}": first_letters,
-    "ascii [@gap] (between|from|range) @value [LEFT @gap RIGHT] (and|to) @value [LEFT @gap RIGHT]": ascii_codes,
 }
 KIND = ConditionKind(_PHRASES, rank=42, from_chain=_digit_range, reads=_with_ends, options=_options)

@@ -43,11 +43,6 @@ class Pinned(NamedTuple):
 _ORDERS = {"<": '"<"', "≤": '"<="', ">": '">"', "≥": '">="'}
 
 
-def ascending(clause: Clause) -> bool:
-    fields = [found for found in sequence_meant(clause) if found.loop and found.kind != "text"]
-    return len(fields) == 1 and clause.say([Ordered(fields[0], "≤")])
-
-
 def in_order(clause: Clause) -> bool:
     word = next(word for word in clause.words if word.endswith(("creasing", "scending")))
     strict, loose = "<≤" if word.startswith(("inc", "asc", "nonde")) else ">≥"
@@ -95,7 +90,7 @@ def _pinned(comparison: BoundComparison, left: Expr, sign: str, right: Expr) -> 
 def _from_comparison(comparison: BoundComparison, left: Expr, sign: str, right: Expr) -> Fact | None:
     """`a_i < a_{i+1}` and `a_1 = 0`."""
     pair = comparison.two_rounds(left, right)
-    if not pair or len(pair.ones) != 1 or pair.ones != pair.others or sign not in "<≤≥>" or pair.is_mirrored:
+    if not pair or len(pair.ones) != 1 or pair.ones != pair.others or sign not in "<≤≥>":
         return _pinned(comparison, left, sign, right)
     return Ordered(comparison.owner, sign if pair.is_ascending else MIRRORED[sign])
 
@@ -139,7 +134,6 @@ def _in_parts(array: ArrayWriter) -> str | None:
 
 
 _PHRASES: dict[str, Meaning] = {
-    "from [the] smallest to [the] largest": ascending,
     "[each] [sorted|given|listed] [in] [the] [strictly] $direction [order]": in_order,
 }
 KIND = ConditionKind(

@@ -100,9 +100,9 @@ def _suggest(document: Document, layout: Layout, assertions: list[Assertion]) ->
 
 def _length(found: Field, layout: Layout) -> list[Fact]:
     """A string that is always as long as an earlier number has that length."""
-    sizes = [
-        other for other in layout.fields if other.ident in found.always_as_long and encloses(other.scope, found.scope)
-    ]
+    lengths = {str(len(token)) for token in found.seen}
+    earlier = [other for other in layout.fields[: layout.fields.index(found)] if encloses(other.scope, found.scope)]
+    sizes = [other for other in earlier if other.kind == "int" and set(other.seen) == lengths]
     return [Condition(Expr("=", (found.term, size.value))) for size in sizes[-1:] if max(map(len, found.seen)) > 1]
 
 
