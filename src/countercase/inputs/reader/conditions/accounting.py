@@ -21,7 +21,7 @@ _OF_THE_TASK = word_set("answer answers result solution solutions input inputs t
 _IMPERSONAL = word_set("guaranteed possible known")
 _OPENS_RANGE = word_set("between from not at no in")
 _EXPLAINS = re.compile(
-    r"(—|-|denot\w+|means?|meaning|indicat\w+|represent(s|ing)?|describ(es?|ing)|defin(es?|ing)|giving|providing"
+    r"(—|-|denot\w+|means?|meaning|indicat\w+|represent(s|ing)?|describ(es?|ing)|defin(es?|ing)|giving|providing|implying"
     r"|stand(s|ing)|show(s|ing)|specif(ies|ying)|correspond(s|ing)?|where <\S+>|which represents?"
     r"|(,|:|\(|is|are|being|equals|equal to) (the|how|number))( |$)"
 )
@@ -146,6 +146,7 @@ class _Accountant:
             twins = [other.origin for other in self.layout.fields if other.label == found.label]
             until = min((origin for origin in twins if origin > found.origin), default=AFTER_EVERYTHING)
             has_own = any(found.origin <= place < until and text == found.label.text for place, text in self.mentions)
+            has_own |= len({other.kind for other in self.layout.fields if other.label == found.label}) > 1
             if not has_own or found.origin <= clause.place < until or clause.place == AFTER_EVERYTHING:
                 meant.add(found)
         return meant

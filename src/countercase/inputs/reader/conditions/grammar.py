@@ -39,15 +39,15 @@ _TURNS = {
     "for (every|all|each|any) [$queries] [@index] [LEFT <relations> RIGHT] $such_that": Steer.PREMISE,
     "(can be|is) (proved|proven|shown)|(we can|one can|possible to) (show|prove)": Steer.REMARK,
     "for (example|instance)|e.g.": Steer.REMARK,
-    "it is [also] possible that|may or may not": Steer.REMARK,
-    "constraints [of this problem] guarantee|under the [given] constraints": Steer.REMARK,
+    "it is [also] (possible|allowed) (that|for)|may or may not": Steer.REMARK,
+    "constraints [of this problem] guarantee|under the [given|problem] constraints": Steer.REMARK,
     "[please] [,] [do] not (use|write) [@gap] (specif*|lld)|it is (pref*|recommended) to use": Steer.REMARK,
     "pretests|you will get @value points|[this problem] not have subproblems|not [@gap] guaranteed": Steer.REMARK,
     "[please] (see|refer to|look at) [the] (sample*|example*|note*)": Steer.REMARK,
     "[where] @lengths ($be|denote*|represent*|means) the length* of $all [$text] @things [RIGHT]": Steer.HARMLESS,
     "not (necessarily|have to|need to) [be] $freedom {$also $freedom}": Steer.HARMLESS,
     "[(some|several|multiple|two|different) [of] [@gap]] $may $freedom {$also $freedom}": Steer.HARMLESS,
-    "$freedom {$also $freedom} $be [also] (allowed|possible)": Steer.HARMLESS,
+    "($freedom {$also $freedom}|$link @gap) $be [also] (allowed|possible)": Steer.HARMLESS,
     "(may|might) (not [be]|contain no|have no) (@word|@symbol)|no other (constraints|conditions)": Steer.HARMLESS,
     "(in|within) [an|the] (arbitrary|any|no particular) order|not have any other @word": Steer.HARMLESS,
     "$be $numbered": Steer.HARMLESS,
@@ -73,9 +73,10 @@ _PARTS = {
         " [from (left to right|top to bottom)]"
     ),
     "freedom": (
-        "equal|[the] same|distinct|different|unique|sorted|connected|negative|zero|empty|[very] (large|big)|repeat*|"
-        "coincide|overlap|intersect|touch|duplicate*|arbitrary|disconnected|$defect|leading zero*|"
-        "(multiple|several|many|more than one) @word [(between|connect*) @gap]|more than once|share [the same|a] @word"
+        "equal|[the] same|distinct|different [@word]|unique|sorted|connected|negative|zero|empty|[very] (large|big)|"
+        "repeat*|coincide|overlap|intersect|touch|duplicate*|arbitrary|disconnected|$defect|leading zero*|"
+        "(multiple|several|many|more than one) @word [(between|connect*) @gap]|more than once"
+        "|(exceed|$greater than) @value [percent]|share [the same|a] @word"
     ),
 }
 

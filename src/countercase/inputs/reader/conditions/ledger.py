@@ -59,11 +59,12 @@ def _standing(passage: Passage, enforced: set[str]) -> Standing:
         return Standing.OPEN
     if passage.conclusions or passage.certain or passage.telling:
         return Standing.ENFORCED
-    if words & _SAYS_KIND or (not passage.strict and (clause.is_declaring or words & FORMAT_WORDS)):
+    says_kind = words & _SAYS_KIND and words & {"is", "are", "be", "consists", "contains", "contain", "have"}
+    if says_kind or (not passage.strict and (clause.is_declaring or words & FORMAT_WORDS)):
         return Standing.FORMAT
     explains = passage.is_legend or any(explained is not None for _, explained in passage.leftovers)
     # Small words alone can still promise something: "it is guaranteed that there is such a sequence".
-    is_lead_in = words <= FILLERS | {"guaranteed"} and (len(words) < 5 or passage.words[-1] == ":")
+    is_lead_in = words <= FILLERS | {"guaranteed", "additional"} and (len(words) < 5 or passage.words[-1] == ":")
     return Standing.HARMLESS if passage.is_harmless or explains or is_lead_in else Standing.OPEN
 
 
@@ -71,7 +72,9 @@ def _restated(entry: LedgerEntry, entries: list[LedgerEntry], before: Passage) -
     """What is said twice has to be understood once."""
     if entries[-1].standing is Standing.OPEN and entry.standing is Standing.ENFORCED:
         entries[-1] = entries[-1]._replace(standing=Standing.HARMLESS)
-    elif entry.standing is Standing.OPEN and (before.conclusions or entries[-1].standing is Standing.OPEN):
+    elif entry.standing is Standing.OPEN and (
+        before.conclusions or before.is_harmless or entries[-1].standing is Standing.OPEN
+    ):
         return entry._replace(standing=Standing.HARMLESS)
     return entry
 

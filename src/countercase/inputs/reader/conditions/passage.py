@@ -140,7 +140,8 @@ class Passage:
             clause.strict or not (clause.is_declaring or self.is_legend) or "which" in self.words[-4:]
         )
         clause.awaits_predicate = False
-        if self.has_exception and any(isinstance(fact, Condition) for fact in self.facts + self.certain):
+        matrices = [found for found in clause.layout.fields if len(found.label.args) > 1]
+        if self.has_exception and matrices and any(isinstance(fact, Condition) for fact in self.facts + self.certain):
             self.failed, self.facts, self.certain = True, self.facts + self.certain, []
         self.conclusions = self.facts = self.somewhere() if self.is_existential else self.facts
         if self.guard:
@@ -192,6 +193,6 @@ def _is_legend(clause: Clause) -> bool:
     sentence = clause.sentence
     constants = [piece.formula for piece in sentence.pieces if piece.formula and piece.formula.op == "number"]
     equations = [chain for _, chain in sentence.chains() if chain.text in "=≠" and not chain.args[-1].names()]
-    has_symbol = bool(constants or equations or {"<quoted>", "zero"} & set(sentence.words))
+    has_symbol = bool(constants or equations or {"<quoted>", "zero", "otherwise"} & set(sentence.words))
     tells = any(word.isalpha() and word not in _OF_VALUES and not word.endswith("ments") for word in sentence.words)
     return has_symbol and tells and bool((CONDITIONAL | _STANDS_FOR) & set(sentence.words))

@@ -62,6 +62,14 @@ def length_of(clause: Clause, named: list[Expr] | None = None) -> bool:
     return clause.about(map(length, clause.texts()))
 
 
+def length_of_named(clause: Clause, *_: object) -> bool:
+    """As in "the length of each poem", where a declaration has called a text that."""
+    sentences = [one for one in clause.context.sentences if clause.words[-1].removesuffix("s") in one.words]
+    texts = [found for found in clause.declared("text") if found.origin[0] in [one.order for one in sentences]]
+    is_sum = bool({"sum", "total"} & set(clause.words))
+    return clause.about(Expr("sum", (length(found),)) if is_sum else length(found) for found in texts)
+
+
 def _has_own_count(clause: Clause) -> bool:
     """As in "the length of A is N", of an array that the format gives N elements."""
     stated = clause.sentence.amount(clause.end + 1) if clause.after(1) == ["is"] else None
@@ -117,6 +125,7 @@ RULES: dict[str, Meaning] = {
     "points|pairs|positions|locations|segments|intervals|tuples|edges|[given|all] coordinates are": rows,
     "[the] (length|lengths) of $all [$text|number|numbers] [@things]|[the] [$text ['s]] (length|lengths)": length_of,
     "[the] number of $units in $all [$text] [@things]": length_of,
+    "[the] (length|number of $units|$total_length) (of|in) $all [@word ('s|')] @noun": length_of_named,
     "[the] (first|initial|leading|last|final) ($units|digit) [of $all [$text] [@things]]": end_of,
     "[all] [the] [$units] except [for] the first [one|$units]": lambda clause: clause.about(clause.texts(), "rest"),
     "[the] (rest|second and subsequent|remaining|other) [of the] [$units] [of $all [$text] [@things]]": end_of,

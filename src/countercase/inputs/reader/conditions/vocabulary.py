@@ -11,7 +11,7 @@ from countercase.inputs.reader.sentences.tokens import word_set
 FILLERS = word_set(
     """a an the all each every any both this these those its their it they them is are be will shall and of in on for to
     that which given input data there has have having with as also here always inclusive inclusively respectively
-    holds hold satisfy satisfies satisfying such where , . : ; ( ) — - 's <th> additionally moreover furthermore
+    holds hold satisfy satisfies satisfying such where , . : ; ( ) — - ' 's <th> additionally moreover furthermore
     besides note please true condition conditions following constraints constraint properties form forms represents
     represent contains contain containing consists consisting only must test tests testcase case met other described
     above does do long initial initially provided space spaces separated by single one undirected weighted
@@ -22,7 +22,7 @@ FILLERS = word_set(
 GRAPH_WORDS = word_set(
     """graph graphs tree edge edges vertex vertices node nodes road roads city cities valid correct directed using along
     pair pairs between from possible another network structure describe describes describing moving via corresponds
-    through directly indirectly way ways two town towns <formula> set edges"""
+    through directly indirectly way ways two town towns <formula> set make"""
 )
 """Filler in a sentence that says what kind of graph is given."""
 RESTRICTIVE = word_set(
@@ -92,6 +92,13 @@ def _things(sentence: Sentence, position: int) -> Iterator[tuple[int, list[Expr]
         yield position, found
         position += sentence.word(position) == ","
         position += sentence.word(position) == "and"
+
+
+def _noun(sentence: Sentence, position: int) -> Iterator[tuple[int, None]]:
+    """A word of the story, rather than one of ours."""
+    word = sentence.word(position)
+    if word.isalpha() and word not in FILLERS and word.removesuffix("s") not in ("string", "line", "word", "number"):
+        yield position + 1, None
 
 
 def _range(sentence: Sentence, position: int) -> Iterator[tuple[int, tuple[Expr, ...]]]:
@@ -181,6 +188,7 @@ def _symbol(sentence: Sentence, position: int) -> Iterator[tuple[int, Symbols]]:
 SLOTS: dict[str, Slot] = {
     "value": _value,
     "things": _things,
+    "noun": _noun,
     "range": _range,
     "words": _listed_words,
     "whole": _whole,

@@ -5,6 +5,7 @@ it may stand in the explanation of a value, in words that the story has introduc
 """
 
 import re
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from countercase.inputs.reader.conditions.vocabulary import FILLERS, GRAPH_WORDS
@@ -26,7 +27,7 @@ _PLACING = word_set(
     separate own whitespace below way manner containing consist comprises pair pairs triple triples several set sets
     list lists sequences arrays block blocks exactly correspondingly accordingly what so again similar similarly
     contained located read receive get spaced continues couple either particular independent divided delimited
-    consecutively separators shows show some preceded empty rest whole"""
+    consecutively separators shows show some preceded empty rest whole internal"""
 )
 _QUANTITIES = word_set(
     """number amount count length size width height dimension element value integer index indice type kind parameter
@@ -45,7 +46,7 @@ _IN_EXPLANATIONS = word_set(
     allowed chosen providing standing joined appear solve obtained according statement vertical horizontal internal
     new old previous various certain us our your among within along against towards inside outside through across
     around behind until since take takes get gets make makes use put add added actual main final full special
-    showing away goal change favorite play level hours minutes seconds"""
+    showing away goal change favorite play level hours minutes seconds exists implying"""
 )
 _IN_LEGENDS = word_set("if otherwise else not no but while exists case iff cannot unless")
 PROPERTIES = word_set(
@@ -62,6 +63,7 @@ _LIMITS = word_set("most least than no not only all every any none both")
 _BEFORE_VERBS = word_set("to be been will can should you he she we was were")
 _ALONG_A_LINE = re.compile(r"(positions|coordinates).* left to right")
 _PLACES = r"same (format|way|manner|line)|exactly \S+ (\w+ )?(lines?|integers?|characters?)|connected (by|with|to|via)"
+_DATA = word_set("array sequence grid matrix number numbers integer integers string strings graph")
 _DERIVED = word_set("sum product maximum minimum largest smallest greatest median average")
 
 
@@ -91,22 +93,37 @@ def unaccounted(passage: Passage, enforced: set[str]) -> list[str]:
         left = {sentence.word(at) for at, _ in passage.leftovers} - FILLERS
         left -= GRAPH_WORDS if any(isinstance(fact[0], Loop) and fact[0].count for fact in passage.facts) else set()
         nouns = passage.clause.context.nouns | _QUANTITIES if passage.facts or passage.is_harmless else frozenset()
+        stems = passage.clause.context.story_words.stems if passage.facts else frozenset()
+        named = {word for before, word in pairwise(sentence.words) if before in _DETERMINERS and stem(word) in stems}
+        left -= {word for word in named - PROPERTIES if word.endswith("s")}
         return [word for word in left if word.removesuffix("s") not in nouns]
     return [
         sentence.word(at)
         for at, explained in passage.leftovers
-        if not (explained is not None and sentence.word(at) in enforced) and not _is_harmless(passage, at, explained)
+        if not (explained is not None and stem(sentence.word(at)) in set(map(stem, enforced)))
+        and not _is_harmless(passage, at, explained)
     ]
 
 
 def _is_harmless(passage: Passage, at: int, explained: list[Field] | None) -> bool:
     sentence, story = passage.clause.sentence, passage.clause.context.story_words
     word = sentence.word(at)
+    if re.match(
+        r"(?!number|amount)\w+ of (an?|some|two) (integer|number|prime)", " ".join(sentence.words[at : at + 4])
+    ):
+        return word in FILLERS or word in FORMAT_WORDS or word in _PLACING or word in _QUANTITIES
     if _names_one_number(sentence, at, explained or [], any(found.loop for found in passage.clause.layout.fields)):
         return True
+    if word in _DERIVED and explained is None:
+        return sentence.word(at + 1) in _QUANTITIES and passage.clause.is_declaring
     if word in PROPERTIES:
         return _only_places(sentence, at)
     if word in FILLERS or word in FORMAT_WORDS or word in _PLACING or word in ORDINALS:
+        return True
+    # A person's name, and what they did to get the value: "the string written by Ann".
+    person = at + 2 if word.endswith("ed") and sentence.word(at + 1) == "by" else at
+    is_person = 0 < person < len(sentence.pieces) and sentence.pieces[person].text.istitle()
+    if is_person and stem(sentence.word(person)) in story.stems and sentence.word(person + 1) not in _DATA:
         return True
     if explained is None and not passage.is_legend:
         formula = sentence.formula(at)
@@ -123,17 +140,23 @@ def _is_harmless(passage: Passage, at: int, explained: list[Field] | None) -> bo
         return False
     if story.defines(word) and not _is_head(sentence, at):
         return False
-    is_proper = at > 0 and sentence.pieces[at].text.istitle()
     before = sentence.word(at - 1)
     is_verb = before in _BEFORE_VERBS or (word.endswith(("ed", "ing")) and before.isalpha() and before not in FILLERS)
-    is_known = is_proper or is_verb or word in _IN_EXPLANATIONS or word in NUMBER_WORDS or stem(word) in story.stems
+    is_verb |= (
+        word.endswith("ing") and before in ("is", "are") and sentence.word(at - 2) not in ("which", "they", "that")
+    )
+    is_plural = word.endswith("s") and (before in _DETERMINERS or before in _IN_EXPLANATIONS)
+    is_name = sentence.pieces[at].text.istitle() and sentence.word(at + 1) not in _DATA
+    is_known = (
+        is_name or is_plural or is_verb or word in _IN_EXPLANATIONS or word in NUMBER_WORDS or stem(word) in story.stems
+    )
     return is_known or _is_name(sentence, at, story)
 
 
 def _is_head(sentence: Sentence, at: int) -> bool:
     """Whether no noun follows, of which the word could be an adjective."""
     following = sentence.word(at + 1)
-    if following.removesuffix("s") in _QUANTITIES | {"array", "sequence", "grid", "matrix"}:
+    if following.removesuffix("s") in _QUANTITIES | _DATA:
         return False
     is_small = (
         following in FILLERS or following in FORMAT_WORDS or following in _PLACING or following in _IN_EXPLANATIONS
@@ -149,9 +172,11 @@ def _is_name(sentence: Sentence, at: int, story: StoryWords) -> bool:
     is_introduced = stem(word) in story.stems
     if not _is_head(sentence, at):
         # The first noun of "query types" or "subway stations".
-        is_compound = following.startswith("descri") or f"{word} {stem(following)}" in story.text
         return (
-            is_introduced and is_compound and not story.defines(word) and not word.endswith(("al", "ic", "ing", "ed"))
+            is_introduced
+            and following not in _DATA
+            and not story.defines(word)
+            and not word.endswith(("al", "ic", "ing", "ed"))
         )
     start = at - (stem(before) in story.stems and before not in FILLERS and before.isalpha())
     opener = sentence.word(start - 1)
@@ -170,12 +195,7 @@ def _names_one_number(sentence: Sentence, at: int, explained: list[Field], has_a
         return False
     if word in PROPERTIES or word in _LIMITS:
         return re.search(r"(number|amount|length|size|distance) (of|to)(?!.*(, which|such|whose))", before) is not None
-    is_derived = re.match(r"\w+ of (an?|some|two|all) ", " ".join(sentence.words[at:])) and word not in _QUANTITIES
-    return (
-        re.search(r"\bthe\b|how many|—(?! an?\b)", before) is not None
-        and not is_derived
-        and (word != "sum" or not has_arrays)
-    )
+    return re.search(r"\bthe\b|how many|—(?! an?\b)", before) is not None and (word != "sum" or not has_arrays)
 
 
 def _only_places(sentence: Sentence, at: int) -> bool:

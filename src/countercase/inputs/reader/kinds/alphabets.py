@@ -78,6 +78,12 @@ def first_letters(clause: Clause, count: Expr, *_: object) -> bool:
     return clause.say(Alphabet(found, letters, first=clause.binder.value(count)) for found in texts)
 
 
+def ascii_codes(clause: Clause, *values: object) -> bool:
+    codes = [int(value.value) for value in values if isinstance(value, Expr) and value.op == "number"]
+    symbols = "".join(map(chr, range(max(codes[0], 32), min(codes[1], 127) + 1))) if len(codes) == 2 else ""
+    return clause.say(Alphabet(found, symbols) for found in clause.texts() if symbols)
+
+
 def _digit_range(binder: Binder, sides: Sides, signs: list[str]) -> list[Fact]:
     """`0 ≤ a_{i,j} ≤ 1`, for cells that are written without spaces."""
     if signs != ["≤", "≤"] or not sides[0][0].op == sides[2][0].op == "number":
@@ -134,10 +140,13 @@ _PHRASES: dict[str, Meaning] = {
     "$be not [equal to] @symbol|not (equal|equals) [to] [$units] @symbol": is_not,
     "$made_of @symbols|(string|strings|word|words|sequence) of [only] @symbols|@class": alphabet,
     "(of|over) @symbols": lambda clause, symbols: clause.before(2)[:1] == ["length"] and alphabet(clause, symbols),
-    "$units @symbols": lambda clause, symbols: symbols.quoted and not clause.explaining and alphabet(clause, symbols),
+    "$units @symbols": lambda clause, symbols: (
+        not clause.explaining and (symbols.quoted or symbols.characters.isdigit()) and alphabet(clause, symbols)
+    ),
     "not (start|begin) with [a] zero": no_leading_zeros,
     "(start*|begin*|end*) with [at least one] @symbols": starts,
     "($not (have|contain)|no|without) [any] [extra|unnecessary] leading zero*": no_leading_zeros,
     "[$made_of|$be|being] [one of] [the] first @value {$case} letters {of|the|$case|alphabet}": first_letters,
+    "ascii [@gap] (between|from|range) @value [LEFT @gap RIGHT] (and|to) @value [LEFT @gap RIGHT]": ascii_codes,
 }
 KIND = ConditionKind(_PHRASES, rank=42, from_chain=_digit_range, reads=_with_ends, options=_options)

@@ -97,7 +97,10 @@ def _counted_things(clause: Clause, count: Expr) -> bool:
     """As in "n distinct points", where n counts a loop."""
     loop = next((loop for loop in clause.layout.loops if loop.count == clause.binder.value(count)), None)
     width = len(loop.fields) if loop else 0
-    is_clear = width == 1 or (width in (2, 3) and bool(POINTS & set(clause.after(3))))
+    is_of_values = "different" not in clause.words or bool({"integers", "numbers", "strings"} & set(clause.after(2)))
+    is_clear = (width == 1 and is_of_values) or (
+        width in (2, 3) and bool({*POINTS, "segments", "pairs"} & set(clause.after(3)))
+    )
     return loop is not None and is_clear and clause.say([Distinct(loop, tuple(loop.fields[:2]))])
 
 
@@ -186,7 +189,7 @@ _PHRASES: dict[str, Meaning] = {
     "permutation* of (length|size) @value": permutation,
     "permutation* [of [the] [set|$numbers] (@whole|[from] @value (to|through) @value)]": permutation,
     "(obtained by (permuting|rearranging)|rearrangement of) @whole": permutation,
-    "(each|every) $numbers (between|from) @value (and|to) @value (occurs|appears) exactly once": permutation,
+    "each $numbers (between|from) @value (and|to) @value (occurs|appears) [in @things] exactly once": permutation,
     "contain* each [of] [$numbers] @whole exactly once": permutation,
 }
 KIND = ConditionKind(

@@ -14,7 +14,7 @@ LONGEST_DRAWN_LINE = 400
 _STORY_CUES = re.compile(
     r"guarant|assume|given|distinct|different|permutation|consist|[≤<]|letters|even|odd|prime|divisible|tree|graph"
     r"|connected|loops|exactly|at most|at least|reach|no (two|three)|nobody|more than one|selves|self|unique|once|twice"
-    r"|from (any|every|each)|sorted|convex|creasing|scending|est to|known|form",
+    r"|from (any|every|each)|sorted|convex|creasing|scending|est to|known|form|times|^The (given )?\w+ (\S+ )?is \w+\.",
     re.IGNORECASE,
 )
 """Without one of these, a sentence of the story gives neither a hint nor an open entry, and need not be parsed."""

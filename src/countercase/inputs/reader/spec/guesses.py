@@ -33,6 +33,9 @@ def _complete(found: Field, solver: BoundSolver, ledger: Enforcement) -> None:
     elif is_text and bounds.lower[0].value.op == "number" and bounds.lower[0].value.value < 1:
         # An empty line is easily lost, and few programs are meant to read one.
         bounds.lower[0] = Bound(ONE)
+    elif not has_lower and has_upper and found.kind == "int" and least.value > 0:
+        # "At most 100" of something that is positive in every sample: whatever else is legal, 1 to 100 is.
+        bounds.lower.append(Bound(Expr("guess", (ONE, number(-_ANY_NUMBER)))))
     elif not has_lower:
         bounds.lower.append(Bound(Expr("guess", (least, number(-_ANY_NUMBER)))))
         ledger.notes.append(f"No lower bound was found for {what}.")

@@ -58,6 +58,7 @@ _SPELLINGS = {
     **dict.fromkeys(("\\!", "\u200b", "\r", VARIABLE), ""),
     **{"\\" + sign: sign for sign in "{}#%&_*|"},
     "and/or": "or",
+    "'ll ": " will ",
     "i. e.": "i.e.",
     "．": ".",
     "&lt;": "<",
@@ -96,7 +97,7 @@ def normalise(text: str) -> str:
     text = re.sub(r" +|(?<=[\w\u2060])~(?=[\w(])", " ", text).replace("{}", "")
     text = re.sub(r"\.{3,}|(?<!or )(?<!and )(?<!is )(?<!“)\.\.(?= ?[,<≤+]| ?\w[_})])", "…", text)
     text = re.sub(r"(?<![\w.^{_])\d{1,3}(?:(?:, ?(?=000)|[ ,])\d{3})+(?!\d)", _grouped_digits, text)
-    text = re.sub(r"(?<=\d) ?\(=[^()]*\)|(?<=”)s\b|(?<=tive) \( ?[<>≥] ?0\)", "", text)
+    text = re.sub(r"(?<=\d) ?\(=[^()]*\)|(?<=”)'?s\b|(?<=tive) \( ?[<>≥] ?0\)", "", text)
     text = re.sub(r"_\{\(([^(){}]*)\)\}", r"_{\1}", text)
     text = re.sub(r"\bis ≤ ?", "is at most ", text)
     text = re.sub(r"\b[a-z]{6,12}\b", _respelled, text)
@@ -160,5 +161,5 @@ def _quote(text: str) -> str:
 
 def _respelled(found: re.Match[str]) -> str:
     """Statements often misspell the long words that the format hangs on."""
-    alike = [word for word in _OFTEN_MISSPELLED if word[:2] == found[0][:2] and not word.startswith(found[0])]
-    return next(iter(get_close_matches(found[0], alike, 1, 0.88)), found[0])
+    alike = [word for word in _OFTEN_MISSPELLED if word[:2] == found[0][:2] and not word.startswith(found[0][:-1])]
+    return next(iter(get_close_matches(found[0], alike, 1, 0.85)), found[0])
