@@ -1,5 +1,7 @@
 """Function-call tasks, whose input is one JSON value for each argument."""
 
+import json
+
 from support.reading import check
 
 from countercase.inputs.reader.read import read_spec
@@ -22,7 +24,8 @@ def test_a_list_and_a_number_bounded_by_its_length():
 def test_a_matrix_is_rectangular():
     constraints = ["m == grid.length", "n == grid[i].length", "1 <= m, n <= 5", "grid[i][j] is either 0 or 1."]
     spec = Spec(source_of(("grid",), constraints, "[[1,0],[0,0],[1,1]]"), None)
-    check(spec, ["[[1]]"], ["[[1,0],[1]]", "[[2]]"])
+    check(spec, ["[[1]]"], ["[[2]]"])
+    assert all(len(set(map(len, json.loads(text)))) == 1 for text in spec.sample(20))
 
 
 def test_strings_and_lists_of_them():

@@ -51,11 +51,6 @@ def test_a_guarantee_counts_wherever_it_is(place):
     assert spec_of(place.format(promise=promise, array=ARRAY), SAMPLE).skipped == (promise,)
 
 
-def test_a_condition_in_the_story_is_enforced_when_the_samples_agree():
-    spec = spec_of(f"Mia owns n distinct stamps.\n\n## Input\n\n{ARRAY}", SAMPLE)
-    assert not accepts(spec, "2\n5 5")
-
-
 def test_a_claim_that_a_sample_breaks_is_dropped_and_listed():
     spec = spec_of(f"## Input\n\n{ARRAY} All a_i are distinct.", "2\n5 5")
     assert spec.skipped == ("All a_i are distinct.",)

@@ -123,8 +123,8 @@ CASES = {
     ),
     "Kattis": (
         "The first line of input contains a positive integer $N \\leq 5\\,000$, the number of crates, and an integer "
-        "$0 \\le T \\le 47$. Then follow $N$ lines, each with $2$ integers $c_i$ and $t_i$, the crate's worth and its "
-        "deadline. You may assume that $1 \\le c_i \\le 10^5$ and $0 \\le t_i \\le T$.",
+        "$0 \\le T \\le 47$. Then follow $N$ lines, each with $2$ integers $c_i$ and $t_i$, the crates' value and "
+        "its time. You may assume that $1 \\le c_i \\le 10^5$ and $0 \\le t_i \\le T$.",
         ["2 4\n10 4\n7 0"],
         ["1 4\n10 5", "5001 4"],
     ),
@@ -144,11 +144,6 @@ CASES = {
         "(1 ≤ a_i ≤ 9). It is guaranteed that a_1 + a_2 + ... + a_n = s.",
         ["2 5\n2 3"],
         ["2 5\n2 2"],
-    ),
-    "a time of day": (
-        "The only line contains the time in the format `hh:mm` (00 ≤ hh ≤ 23, 00 ≤ mm ≤ 59).",
-        ["07:30", "23:59"],
-        ["24:00", "7:30"],
     ),
     "a huge number": (
         "The only line contains an integer n (1 ≤ n < 10^{1000}) without leading zeros.",

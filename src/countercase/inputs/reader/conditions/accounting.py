@@ -12,7 +12,7 @@ from countercase.inputs.reader.conditions.wording import FORMAT_WORDS, StoryWord
 from countercase.inputs.reader.format.layout import Field
 from countercase.inputs.reader.format.stage import InputFormat
 from countercase.inputs.reader.sentences.expression import opposite
-from countercase.inputs.reader.sentences.sentence import Sentence
+from countercase.inputs.reader.sentences.sentence import ORDINALS, Sentence
 from countercase.inputs.reader.sentences.tokens import word_set
 
 _SUSPENDS = CONDITIONAL | {"no", "not", "or", "least", "some"}
@@ -21,15 +21,16 @@ _OF_THE_TASK = word_set("answer answers result solution solutions input inputs t
 _IMPERSONAL = word_set("guaranteed possible known")
 _OPENS_RANGE = word_set("between from not at no in")
 _EXPLAINS = re.compile(
-    r"(—|-|denot\w+|means?|meaning|indicat\w+|represent(s|ing)?|describ(es?|ing)|defin(es?|ing)|giving|providing|implying"
-    r"|stand(s|ing)|show(s|ing)|specif(ies|ying)|correspond(s|ing)?|where <\S+>|which represents?"
-    r"|(,|:|\(|is|are|being|equals|equal to) (the|how|number))( |$)"
+    r"(—|-|denot\w+|means?|meaning|indicat\w+|represent(s|ing)?|describ(es?|ing)|defin(es?|ing)|giving|providing"
+    r"|implying|stand(s|ing)?|show(s|ing)?|specif(y|ies|ying)|correspond(s|ing)?|where <\S+>"
+    r"|which (represents?|are \w+s of)|(,|:|\(|is|are|being|equals|equal to) (the|how|number))( |$)"
 )
 _ENDS_EXPLANATION = re.compile(
     r"(,|and) (all|each|every|they|it|no|with|one of|forming|listed|given)\b|such that"
-    r"|, which (?!repres|denot|is the|are the|descri|mean)"
+    r"|, which (?!repres|denot|is the|are the|are \w+s of|descri|mean|stand)"
 )
-_PLAIN_PREDICATES = FORMAT_WORDS | word_set("integer integers guaranteed")
+_PLAIN_PREDICATES = FORMAT_WORDS | word_set("integer integers guaranteed query")
+_NAMES_A_VALUE = word_set("<th> <formula> <relations> they these those which it")
 _PRONOUNS = ("it", "they", "them", "its", "their")
 
 
@@ -102,17 +103,21 @@ class _Accountant:
             clause.explaining, clause.linked, clause.awaits_predicate = True, False, False
         elif clause.words[0] in ("is", "are") and not clause.explaining:
             clause.awaits_predicate |= clause.after(2) == ["listed", "by"]
-            clause.awaits_predicate |= not _PLAIN_PREDICATES & set(clause.after(3))
+            clause.awaits_predicate |= not _PLAIN_PREDICATES & set(clause.after(3)) and clause.after(3) != [
+                "in",
+                "one",
+                "of",
+            ]
 
     def is_one_element(self, clause: Clause) -> bool:
-        """In "a_1 is the root", the words do not explain a value but restrict it."""
-        names_value = {"<th>", "<formula>", "<relations>", "first", "second", "they", "these", "those", "which", "it"}
-        is_particular = clause.words[0] in ("is", "are") and not names_value & set(clause.before(clause.start))
+        """In "a_1 is the root" and "the second element is the sum", the words restrict and do not explain."""
+        if clause.words[0] not in ("is", "are"):
+            return False
+        is_array = any(found.loop and len(found.loop.body) == 1 for found in clause.latest("int", "real"))
+        naming = _NAMES_A_VALUE if is_array else _NAMES_A_VALUE | set(ORDINALS)
         fixed = [item for item in clause.subject if item.args and item.args[-1].text not in ("i", "j", "k", "#")]
-        return is_particular or (
-            clause.words[0] == "is"
-            and any(found.loop and item != found.label for item in fixed for found in self.binder.find(item))
-        )
+        is_fixed = any(found.loop and item != found.label for item in fixed for found in self.binder.find(item))
+        return not naming & set(clause.before(clause.start)) or (is_fixed and clause.words[0] == "is")
 
     def step(self, clause: Clause, passage: Passage) -> Passage:
         sentence, word = clause.sentence, clause.words[0]
@@ -221,7 +226,7 @@ class _Accountant:
         if _EXPLAINS.match(word) and word.isalpha() and clause.strict and sentence.pieces[clause.start].depth:
             clause.end = sentence.end_of_aside(clause.start)
             return
-        clause.linked &= word in FILLERS or word == "either"
+        clause.linked &= word in FILLERS or word in ("either", "pair", "pairs", "whole", "spaced")
         explained = clause.latest("int", "real", "text") if clause.explaining else None
         passage.leftovers.append((clause.start, explained))
         passage.suspended |= word in (_SUSPENDS if clause.strict else CONDITIONAL) and not clause.explaining

@@ -1,5 +1,6 @@
 """What one clause is about, and the facts that its present phrase has given."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -108,7 +109,7 @@ class Clause:
         """The texts that the phrase is about."""
         named = [found for found in self.fields() if found.kind == "text"]
         words = self.sentence.words[: self.end]
-        is_general = bool({"strings", "lines", "words", "numbers"} & set(words))
+        is_general = bool(re.search(r"\b(strings|lines|words|numbers|each string)\b", " ".join(words)))
         if (
             is_general
             and not self.is_declaring

@@ -54,6 +54,8 @@ class ConditionKind:
     """Statements to follow the named method."""
     reads_array: Callable[[ArrayWriter], str | None] = lambda _: None
     """A call of its own that reads a whole array of integers."""
+    wraps: Callable[[ValueWriter, Loop, list[str]], list[str]] = lambda _, __, lines: lines
+    """The lines that read a loop, with whatever it puts before or after them."""
     row_options: Callable[[ValueWriter, Loop], Mapping[str, Option]] = lambda *_: {}
 
 

@@ -56,7 +56,7 @@ def rows(clause: Clause) -> bool:
 def length_of(clause: Clause, named: list[Expr] | None = None) -> bool:
     if named and things(clause, named):
         if any(found.kind != "text" for found in clause.fields()):
-            return _has_own_count(clause)
+            return False
     elif named or clause.words[-1] in ("of", "the") or clause.after(1) == ["of"]:
         return False
     return clause.about(map(length, clause.texts()))
@@ -68,17 +68,6 @@ def length_of_named(clause: Clause, *_: object) -> bool:
     texts = [found for found in clause.declared("text") if found.origin[0] in [one.order for one in sentences]]
     is_sum = bool({"sum", "total"} & set(clause.words))
     return clause.about(Expr("sum", (length(found),)) if is_sum else length(found) for found in texts)
-
-
-def _has_own_count(clause: Clause) -> bool:
-    """As in "the length of A is N", of an array that the format gives N elements."""
-    stated = clause.sentence.amount(clause.end + 1) if clause.after(1) == ["is"] else None
-    if not stated or any(
-        not found.loop or found.loop.count != clause.binder.value(stated) for found in clause.fields()
-    ):
-        return False
-    clause.end += 2
-    return True
 
 
 def end_of(clause: Clause, named: list[Expr] | None = None) -> bool:

@@ -31,7 +31,7 @@ _CLASSES = {
 _LETTERS = ("letter", "letters", "alphabet", "alphabets", "alphabetic")
 _QUALIFIERS = word_set("english latin character characters symbol symbols mark marks decimal only string case")
 _JOINERS = frozenset((",", "and", "or", "/", "either", ":"))
-_BETWEEN = frozenset(["of", "from", "the", "a", "an", "in"])
+_BETWEEN = frozenset(["of", "from", "the", "a", "an", "in", "to"])
 _RANGE = re.compile(r"(\w) ?(?:-|…|, ?…,?) ?(\w)")
 
 

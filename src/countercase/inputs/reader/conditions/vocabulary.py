@@ -16,7 +16,7 @@ FILLERS = word_set(
     represent contains contain containing consists consisting only must test tests testcase case met other described
     above does do long initial initially provided space spaces separated by single one undirected weighted
     bidirectional unweighted rooted possibly mentioned itself themselves file you we can see however similarly
-    possess possesses sequence array matrix grid lie lies inequality inequalities denote well"""
+    possess possesses sequence array matrix grid lie lies inequality inequalities denote well finally"""
 )
 """Words that add nothing to a restriction. Any other word that no phrase takes means that it was not understood."""
 GRAPH_WORDS = word_set(
@@ -51,12 +51,14 @@ PARTS = {
     "lower": "at least|$not $less (than|that)|$greater [than] or equal [to]",
     "distinct": "[all] [pairwise|mutually] (distinct|different|unique) [from (each other|one another)]",
     "direction": "increasing|decreasing|ascending|descending|nondecreasing|nonincreasing|nondescending",
-    "cases": "testcase*|test|tests|cases|queries|datasets|sets of input data|input data sets",
+    "cases": "testcase*|test|tests|cases|queries|datasets|sets of input data|input [data] sets",
     "queries": "query|queries|operation*|event*|request*",
-    "total_length": "(sum|total) of $all (length|lengths)|(total|summary|combined|overall) (length|number of $units)",
+    "total_length": (
+        "(sum|total) of $all [$text] (length|lengths)|(total|summary|combined|overall) (length|number of $units)"
+    ),
     "made_of": (
         "(consist*|composed|made|compris*|contain*|formed|written|using|uses)"
-        "{only|solely|entirely|up|of|from|with|in} [the following]"
+        "{only|solely|exclusively|entirely|up|of|from|with|in} [the following]"
     ),
     "defect": "selfloop*|loop*|(multi*|parallel|duplicate*|double|repeated) (edge*|road*)|multiedge*|[directed] cycle*",
     "link": (

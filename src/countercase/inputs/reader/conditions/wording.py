@@ -5,11 +5,11 @@ it may stand in the explanation of a value, in words that the story has introduc
 """
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from countercase.inputs.reader.conditions.vocabulary import FILLERS, GRAPH_WORDS
-from countercase.inputs.reader.format.layout import Field, Loop
+from countercase.inputs.reader.format.layout import Branch, Field, Loop
 from countercase.inputs.reader.sentences.sentence import NUMBER_WORDS, ORDINALS, Sentence
 from countercase.inputs.reader.sentences.tokens import word_set
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 FORMAT_WORDS = word_set(
     """line lines row rows follow follows followed following next then description descriptions describe describes
     described describing separated testcase testcases format formats given listed written specified provided
-    represented input standard blank presented defined denoted"""
+    represented input standard blank presented defined denoted forms"""
 )
 _PLACING = word_set(
     """first second third fourth fifth sixth last final finally subsequent remaining after before starts begins start
@@ -27,13 +27,14 @@ _PLACING = word_set(
     separate own whitespace below way manner containing consist comprises pair pairs triple triples several set sets
     list lists sequences arrays block blocks exactly correspondingly accordingly what so again similar similarly
     contained located read receive get spaced continues couple either particular independent divided delimited
-    consecutively separators shows show some preceded empty rest whole internal"""
+    consecutively separators shows show some preceded empty rest whole exclusively looks characterised characterized
+    about specify necessarily"""
 )
 _QUANTITIES = word_set(
     """number amount count length size width height dimension element value integer index indice type kind parameter
     query querie operation coordinate position cell character digit letter symbol string word column item entry
     entrie vertex vertice node edge endpoint end weight cost price name part point content information people
-    connection segment border indexe limit range sign variable identifier id label"""
+    connection segment border indexe limit range sign variable identifier id label road"""
 )
 _IN_EXPLANATIONS = word_set(
     """between about during who whose when how many much was were had been being did or and his her he she him out up
@@ -41,12 +42,11 @@ _IN_EXPLANATIONS = word_set(
     required needed desired available corresponding respective associated connects connect connecting joins join
     joining direct directed bidirectional leads leading going means mean meaning denotes denote denoting indicates
     indicate indicating representing defines define defining stands corresponds correspond specifies specifying
-    giving equals equal whether used made need needs should wants want can could would perform performed process
-    answer considered time moment possible resulting target like till including also upper lower lies itself asked
-    allowed chosen providing standing joined appear solve obtained according statement vertical horizontal internal
-    new old previous various certain us our your among within along against towards inside outside through across
-    around behind until since take takes get gets make makes use put add added actual main final full special
-    showing away goal change favorite play level hours minutes seconds exists implying"""
+    giving equals equal whether used need needs should can could would perform performed process answer time moment
+    possible resulting target like till including also upper lower lies itself according statement vertical
+    horizontal internal new old previous various certain us our your among within along against towards inside
+    outside through across around behind until since actual main final full special exists implying exist while some
+    minute stand specify"""
 )
 _IN_LEGENDS = word_set("if otherwise else not no but while exists case iff cannot unless")
 PROPERTIES = word_set(
@@ -59,11 +59,14 @@ PROPERTIES = word_set(
 )
 """The story may use these too, but there they describe the data: they are no names."""
 _DETERMINERS = word_set("the each every this these those its their <th> 's of per one all for")
-_LIMITS = word_set("most least than no not only all every any none both")
-_BEFORE_VERBS = word_set("to be been will can should you he she we was were")
+_LIMITS = word_set("most least than no not none")
 _ALONG_A_LINE = re.compile(r"(positions|coordinates).* left to right")
 _PLACES = r"same (format|way|manner|line)|exactly \S+ (\w+ )?(lines?|integers?|characters?)|connected (by|with|to|via)"
 _DATA = word_set("array sequence grid matrix number numbers integer integers string strings graph")
+_SMALL = FILLERS | FORMAT_WORDS | _PLACING | set(ORDINALS)
+_IN_TEXT = word_set("<formula> <quoted> / + ! ? # * %")
+_MEASURES = ("coordinat", "time", "cost", "level")
+_NAMES_A_COUNT = r"(number|amount|length|size|distance) (of|to)(?!.*(, which|such|whose|<relations>))"
 _DERIVED = word_set("sum product maximum minimum largest smallest greatest median average")
 
 
@@ -89,9 +92,10 @@ class StoryWords(NamedTuple):
 def unaccounted(passage: Passage, enforced: set[str]) -> list[str]:
     """The words of a passage that may restrict the input. `enforced` holds those whose meaning the spec has."""
     sentence = passage.clause.sentence
+    is_of_graph = any(isinstance(fact[0], Loop) and fact[0].count for fact in passage.facts)
+    leftovers = [left for left in passage.leftovers if not (is_of_graph and sentence.word(left[0]) in GRAPH_WORDS)]
     if passage.strict:
-        left = {sentence.word(at) for at, _ in passage.leftovers} - FILLERS
-        left -= GRAPH_WORDS if any(isinstance(fact[0], Loop) and fact[0].count for fact in passage.facts) else set()
+        left = {sentence.word(at) for at, _ in leftovers} - FILLERS
         nouns = passage.clause.context.nouns | _QUANTITIES if passage.facts or passage.is_harmless else frozenset()
         stems = passage.clause.context.story_words.stems if passage.facts else frozenset()
         named = {word for before, word in pairwise(sentence.words) if before in _DETERMINERS and stem(word) in stems}
@@ -99,7 +103,7 @@ def unaccounted(passage: Passage, enforced: set[str]) -> list[str]:
         return [word for word in left if word.removesuffix("s") not in nouns]
     return [
         sentence.word(at)
-        for at, explained in passage.leftovers
+        for at, explained in leftovers
         if not (explained is not None and stem(sentence.word(at)) in set(map(stem, enforced)))
         and not _is_harmless(passage, at, explained)
     ]
@@ -107,50 +111,48 @@ def unaccounted(passage: Passage, enforced: set[str]) -> list[str]:
 
 def _is_harmless(passage: Passage, at: int, explained: list[Field] | None) -> bool:
     sentence, story = passage.clause.sentence, passage.clause.context.story_words
-    word = sentence.word(at)
-    if re.match(
-        r"(?!number|amount)\w+ of (an?|some|two) (integer|number|prime)", " ".join(sentence.words[at : at + 4])
-    ):
-        return word in FILLERS or word in FORMAT_WORDS or word in _PLACING or word in _QUANTITIES
-    if _names_one_number(sentence, at, explained or [], any(found.loop for found in passage.clause.layout.fields)):
+    word, is_explaining = sentence.word(at), explained is not None or passage.is_legend
+    is_scalar = bool(explained) and all(found.kind != "text" and not found.loop for found in explained or ())
+    if is_scalar and re.search(_NAMES_A_COUNT, " ".join(sentence.words[:at])) and word.isalpha():
         return True
-    if word in _DERIVED and explained is None:
-        return sentence.word(at + 1) in _QUANTITIES and passage.clause.is_declaring
     if word in PROPERTIES:
         return _only_places(sentence, at)
-    if word in FILLERS or word in FORMAT_WORDS or word in _PLACING or word in ORDINALS:
+    if word in _SMALL or (passage.is_legend and word in _IN_LEGENDS):
         return True
-    # A person's name, and what they did to get the value: "the string written by Ann".
-    person = at + 2 if word.endswith("ed") and sentence.word(at + 1) == "by" else at
-    is_person = 0 < person < len(sentence.pieces) and sentence.pieces[person].text.istitle()
-    if is_person and stem(sentence.word(person)) in story.stems and sentence.word(person + 1) not in _DATA:
-        return True
-    if explained is None and not passage.is_legend:
-        formula = sentence.formula(at)
-        if formula and formula.op in ("name", "list") and sentence.word(at - 1).isalpha():
-            return bool(FORMAT_WORDS & set(sentence.words)) and sentence.word(at - 1) not in FILLERS
-        return word == "'" or (word.isalpha() and _is_name(sentence, at, story))
-    if not word.isalpha():
-        return word in ("<formula>", "<quoted>", "/", "'", "+", "!", "?") or (passage.is_legend and word in "#*")
-    if passage.is_legend and word in _IN_LEGENDS:
-        return True
+    if re.match(r"\w+ of (an?|some|two) (integer|number|prime)", " ".join(sentence.words[at : at + 4])):
+        return word in _QUANTITIES
     if word in _DERIVED:
-        return passage.clause.is_declaring and sentence.word(at + 1) not in FILLERS | _PLACING - {"of"}
+        has_arrays = any(found.loop for found in passage.clause.layout.fields)
+        following = sentence.word(at + 1)
+        is_label = following.isalpha() and following not in _SMALL - {"of"} and passage.clause.is_declaring
+        return (is_label or is_scalar) and (word != "sum" or not (is_scalar and has_arrays))
+    if not word.isalpha():
+        formula = sentence.formula(at)
+        is_mention = (
+            formula and formula.names() and sentence.word(at - 1) not in FILLERS and FORMAT_WORDS & set(sentence.words)
+        )
+        return word in _IN_TEXT if is_explaining else bool(is_mention and sentence.word(at - 1).isalpha())
+    if _is_name(sentence, at, story):
+        return True
+    is_of_query = any(isinstance(step, Branch) for found in explained or () for step in found.scope)
+    return is_explaining and _explains(sentence, at, story, is_scalar or is_of_query)
+
+
+def _explains(sentence: Sentence, at: int, story: StoryWords, is_scalar: bool) -> bool:
+    """Whether a word of an explanation says what the value means, and not what it has to be like."""
+    word = sentence.word(at)
     if word in _LIMITS or (word in ("left", "right") and _ALONG_A_LINE.search(sentence.text)):
         return False
-    if story.defines(word) and not _is_head(sentence, at):
+    if word in _IN_EXPLANATIONS or (stem(word) in story.stems and (_is_head(sentence, at) or not story.defines(word))):
+        return True
+    if sentence.word(at + 1) in _DATA or word.endswith("est"):
         return False
-    before = sentence.word(at - 1)
-    is_verb = before in _BEFORE_VERBS or (word.endswith(("ed", "ing")) and before.isalpha() and before not in FILLERS)
-    is_verb |= (
-        word.endswith("ing") and before in ("is", "are") and sentence.word(at - 2) not in ("which", "they", "that")
-    )
-    is_plural = word.endswith("s") and (before in _DETERMINERS or before in _IN_EXPLANATIONS)
-    is_name = sentence.pieces[at].text.istitle() and sentence.word(at + 1) not in _DATA
-    is_known = (
-        is_name or is_plural or is_verb or word in _IN_EXPLANATIONS or word in NUMBER_WORDS or stem(word) in story.stems
-    )
-    return is_known or _is_name(sentence, at, story)
+    # Once it has named one element or a thing of the story, the rest says which it is: "the day when the bus leaves".
+    clause = list(takewhile(lambda other: other not in (",", "—", "-", "<relations>"), reversed(sentence.words[:at])))
+    things = [other for other in clause if other not in _SMALL and other.removesuffix("s") not in _QUANTITIES | _DATA]
+    is_tied = any(other in ("<formula>", "<quoted>") or stem(other) in story.stems for other in things)
+    is_plain = word.endswith("s") or sentence.pieces[at].text.istitle() or sentence.word(at + 1).startswith(_MEASURES)
+    return is_tied or "<th>" in clause or is_plain or (is_scalar and not {"a", "an"} & set(clause[-1:]))
 
 
 def _is_head(sentence: Sentence, at: int) -> bool:
@@ -158,10 +160,7 @@ def _is_head(sentence: Sentence, at: int) -> bool:
     following = sentence.word(at + 1)
     if following.removesuffix("s") in _QUANTITIES | _DATA:
         return False
-    is_small = (
-        following in FILLERS or following in FORMAT_WORDS or following in _PLACING or following in _IN_EXPLANATIONS
-    )
-    return not following.isalpha() or is_small
+    return not following.isalpha() or following in _SMALL or following in _IN_EXPLANATIONS
 
 
 def _is_name(sentence: Sentence, at: int, story: StoryWords) -> bool:
@@ -170,6 +169,11 @@ def _is_name(sentence: Sentence, at: int, story: StoryWords) -> bool:
     if word.removesuffix("s") in _QUANTITIES or word in NUMBER_WORDS:
         return True
     is_introduced = stem(word) in story.stems
+    # A person, and what they did to get the value: "the string written by Ann".
+    person = at + 2 if word.endswith("ed") and following == "by" else at
+    is_person = 0 < person < len(sentence.pieces) and sentence.pieces[person].text.istitle()
+    if is_person and stem(sentence.word(person)) in story.stems and sentence.word(person + 1) not in _DATA:
+        return True
     if not _is_head(sentence, at):
         # The first noun of "query types" or "subway stations".
         return (
@@ -183,19 +187,13 @@ def _is_name(sentence: Sentence, at: int, story: StoryWords) -> bool:
     is_counted = sentence.amount(start - 1) is not None and word.endswith("s")
     if opener in _DETERMINERS or is_counted or (opener in ORDINALS and sentence.word(start - 2) == "the"):
         return is_introduced or word.endswith("s") or following in ("of", "and", "in") or opener in ("<th>", "each")
-    if opener in ("and", "some") or (opener in ("of", "contain", "contains") and word.endswith("s")):
+    if opener in ("and", "some") or (opener in ("", "of", "about", "contain", "contains") and word.endswith("s")):
         return is_introduced or following == "of"
-    return opener in ("a", "an") and is_introduced and sentence.word(start - 2).startswith(("descri", "of", "repres"))
-
-
-def _names_one_number(sentence: Sentence, at: int, explained: list[Field], has_arrays: bool) -> bool:
-    """In "k — the moves that Ann may skip", any word only helps to name a number, unless it is a property of it."""
-    word, before = sentence.word(at), " ".join(sentence.words[:at]).rpartition("<relations>")[2]
-    if not explained or any(found.kind == "text" or found.loop for found in explained) or not word.isalpha():
-        return False
-    if word in PROPERTIES or word in _LIMITS:
-        return re.search(r"(number|amount|length|size|distance) (of|to)(?!.*(, which|such|whose))", before) is not None
-    return re.search(r"\bthe\b|how many|—(?! an?\b)", before) is not None and (word != "sum" or not has_arrays)
+    return (
+        opener in ("a", "an")
+        and is_introduced
+        and sentence.word(start - 2).startswith(("descri", "of", "repres", "contain"))
+    )
 
 
 def _only_places(sentence: Sentence, at: int) -> bool:

@@ -37,6 +37,7 @@ def read_formats(document: Document, samples: list[str], *, is_call: bool) -> It
             samples = [sample.strip().rpartition("\n")[0] for sample in samples]
         events, used = ([], used) if document.blocks else scan(sentences, document.constrained)
         forms = _forms(document, sentences, samples)
+        used |= {form.origin for form in forms}
         layouts = readings(partial(_fitted, document, events, forms, samples, sentinel))
     for layout in layouts:
         settle_kinds(layout, [*sentences, *document.constraints])

@@ -1,5 +1,6 @@
 """Values, rows and characters that all differ; permutations."""
 
+from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
@@ -26,7 +27,9 @@ class Distinct(NamedTuple):
     fields: tuple[Field, ...]
     unordered: bool = False
 
-    synonyms = word_set("distinct different unique permutation")
+    @property
+    def synonyms(self) -> frozenset[str]:
+        return word_set("distinct different unique permutation")
 
     def describe(self) -> str:
         return (
@@ -170,6 +173,25 @@ def _row_options(writer: ValueWriter, loop: Loop) -> dict[str, Option]:
     return {"distinct": bool(facts), "returns": is_unordered and f"min({pair}), max({pair})"}
 
 
+def _other_columns(writer: ValueWriter, loop: Loop) -> list[Distinct]:
+    """The engine keeps rows apart by one key. Any other distinct column needs a check of its own."""
+    facts = [fact for fact in writer.ledger.facts(Distinct, loop) if len(fact.fields) == 1 and len(loop.body) > 1]
+    spare = [fact for fact in facts if fact.fields != writer.plan.key(loop) and fact.fields[0] in loop.fields]
+    return [] if loop in writer.plan.drawings else list(dict.fromkeys(spare))
+
+
+def _checks(writer: ValueWriter, found: Field, _: str) -> Iterator[str]:
+    for fact in _other_columns(writer, found.loop) if found.loop else ():
+        if fact.fields == (found,):
+            writer.ledger.enforce(fact)
+            row = fact.loop.ident
+            yield call("require", f"{found.ident}_row.setdefault({found.ident}, {row}) == {row}", '"values differ"')
+
+
+def _with_memories(writer: ValueWriter, loop: Loop, lines: list[str]) -> list[str]:
+    return [*(f"{fact.fields[0].ident}_row = {{}}" for fact in _other_columns(writer, loop)), *lines]
+
+
 def _permutation_call(array: ArrayWriter) -> str | None:
     if array.options == {"distinct": True} and tuple(map(python, array.values.limits(array.field))) == (
         "1",
@@ -198,6 +220,8 @@ KIND = ConditionKind(
     from_comparison=_from_comparison,
     prepares=_prepare,
     options=_options,
+    checks=_checks,
+    wraps=_with_memories,
     reads_array=_permutation_call,
     row_options=_row_options,
 )

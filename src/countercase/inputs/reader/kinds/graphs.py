@@ -180,6 +180,7 @@ _SINGLE_EDGES = (
     "no [unordered] (pair|$link) [@gap] (twice|more than once) [@gap]",
 )
 _NO_LOOPS = (
+    "no @word is (connected|linked|joined) (to|with) itself [by @gap]",
     "(no|nobody|never|cannot|not (connect*|join*|link*|lead*|go)) [@gap] (itself|themselves|himself|herself|oneself)",
     "(each|every|any|all) $link (connect*|join*|link*) [exactly] [two|a pair of] (distinct|different) @word",
 )

@@ -154,7 +154,7 @@ def _choice(writer: ValueWriter, found: Field) -> list[str] | None:
 
 
 _PHRASES: dict[str, Meaning] = {
-    "($be|equals|being|each|either) [either|only] [equal to] [$one_of] @symbols": options,
+    "($be|equals|equal|being|each|either) [either|only] [[equal] to] [$one_of] @symbols": options,
     "@value (for|if|means) @gap [,] (and|or) @value (for|if|means|otherwise)": flags,
     "$be [either|one of] @words": word_options,
     "power of [number] @value": power,

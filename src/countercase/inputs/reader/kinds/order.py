@@ -8,7 +8,7 @@ from countercase.inputs.reader.conditions.clause import Clause, Meaning
 from countercase.inputs.reader.conditions.comparisons import BoundComparison, Subscript, Unbound
 from countercase.inputs.reader.conditions.facts import Fact
 from countercase.inputs.reader.conditions.kind import ConditionKind
-from countercase.inputs.reader.conditions.subjects import sequence_meant
+from countercase.inputs.reader.conditions.subjects import sequence_meant, things
 from countercase.inputs.reader.format.layout import Field, Loop
 from countercase.inputs.reader.sentences.expression import DOTS, MIRRORED, ONE, ZERO, Expr, minus, plus
 from countercase.inputs.reader.sentences.tokens import word_set
@@ -23,7 +23,9 @@ class Ordered(NamedTuple):
     field: Field
     sign: str
 
-    synonyms = word_set("sorted order increasing decreasing ascending descending nondecreasing nonincreasing")
+    @property
+    def synonyms(self) -> frozenset[str]:
+        return word_set("sorted order increasing decreasing ascending descending nondecreasing nonincreasing")
 
     def describe(self) -> str:
         return {"<": "increasing", "≤": "non-decreasing", ">": "decreasing", "≥": "non-increasing"}[self.sign]
@@ -43,7 +45,9 @@ class Pinned(NamedTuple):
 _ORDERS = {"<": '"<"', "≤": '"<="', ">": '">"', "≥": '">="'}
 
 
-def in_order(clause: Clause) -> bool:
+def in_order(clause: Clause, named: list[Expr] | None = None) -> bool:
+    if named and not things(clause, named):
+        return False
     word = next(word for word in clause.words if word.endswith(("creasing", "scending")))
     strict, loose = "<≤" if word.startswith(("inc", "asc", "nonde")) else ">≥"
     fields = [found for found in sequence_meant(clause) if found.loop and found.kind != "text"]
@@ -134,7 +138,7 @@ def _in_parts(array: ArrayWriter) -> str | None:
 
 
 _PHRASES: dict[str, Meaning] = {
-    "[each] [sorted|given|listed] [in] [the] [strictly] $direction [order]": in_order,
+    "[each] [sorted|given|listed] [in] [the] [strictly] $direction [order] [of $all @things]": in_order,
 }
 KIND = ConditionKind(
     _PHRASES,

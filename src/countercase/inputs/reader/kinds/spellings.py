@@ -47,7 +47,7 @@ def _spelling(document: Document, found: Field, *, is_measured: bool) -> list[Fa
     # Symbols are often explained one by one: "“#” is a wall, and “.” is an empty cell".
     for text in (stated, stated + document.texts["story"]):
         quoted = re.findall("“([^“”]+)”", text) + re.findall(
-            r"\b([A-Z]) (?:character|letter)|(?:character|letter) ([A-Z])\b", text
+            r"\b([A-Z]) (?:character|letter)|(?:character|letter) ([A-Z])\b|\b([01]),? (?:if|otherwise)", text
         )
         literals = list(dict.fromkeys("".join(literal) for literal in quoted))
         symbols = "".join(literal for literal in literals if len(literal) == 1)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from countercase.inputs.reader.conditions.binding import pointer
 from countercase.inputs.reader.conditions.clause import Clause, Meaning, length
-from countercase.inputs.reader.conditions.comparisons import BoundComparison
+from countercase.inputs.reader.conditions.comparisons import BoundComparison, Unbound
 from countercase.inputs.reader.conditions.facts import Condition
 from countercase.inputs.reader.conditions.kind import ConditionKind
 from countercase.inputs.reader.conditions.subjects import length_of, things
@@ -20,7 +20,7 @@ from countercase.inputs.reader.spec.bounds import BoundSolver
 from countercase.inputs.reader.spec.code import Option, call
 from countercase.inputs.reader.spec.intervals import interval
 from countercase.inputs.reader.spec.plan import Plan
-from countercase.inputs.reader.spec.printing import python, quote
+from countercase.inputs.reader.spec.printing import is_printable, python, quote
 from countercase.inputs.reader.spec.values import ValueWriter
 
 
@@ -72,7 +72,10 @@ def _total(comparison: BoundComparison, left: Expr, sign: str, limit: Expr) -> T
     is_array = len(loops) == len(loops[0].body) == 1 and comparison.owner.kind != "text" and not loops[0].cases
     if is_array or (loops[0].cases and len(loops) > 1 and not comparison.over_cases):
         return None
-    return Total(comparison.bind(left.args[0]), limit if sign == "≤" else plus(limit, -1))
+    amount = comparison.bind(left.args[0])
+    if not is_printable(limit, {}) or any(part.op in ("/", "mod", "sqrt", "gcd", "binom") for part in amount.walk()):
+        raise Unbound
+    return Total(amount, limit if sign == "≤" else plus(limit, -1))
 
 
 def _sum_needs(

@@ -316,6 +316,8 @@ def _indices(subscript: Expr) -> list[Expr]:
 
 
 def _is_variable(expr: Expr) -> bool:
+    if expr.op == "×":
+        return all(part.op == "name" for part in expr.args)
     return expr.op in ("name", "dots") or (expr.op == "abs" and bool(expr.names()))
 
 

@@ -81,7 +81,7 @@ class Sentence:
 def split(paragraph: str) -> list[str]:
     """The sentences of one normalised paragraph."""
     paragraph = re.sub(r"^ ?[-*•] (?=\S)", "", paragraph)
-    stop = r"(?<!i\.e\.)(?<!e\.g\.)(?:(?<=[^ “]\.)|(?<= \.)(?= [A-Z][a-z])|(?<=[a-z]{2}[?!])|(?<=\.\)))"
+    stop = r"(?<!i\.e\.|e\.g\.|Div\.)(?<!Mr\.|Dr\.)(?:(?<=[^ “]\.)|(?<= \.)(?= [A-Z][a-z])|(?<=[a-z]{2}[?!])|(?<=\.\)))"
     # A sentence may start with a variable in lower case.
     ends = stop + r"(?: (?=[^ ,a-z”]|[a-z]{1,2}(?:\b|_)(?<!or|if|is))|(?=[A-Z][a-z]))"
     return [sentence.strip() for sentence in re.split(ends, paragraph) if sentence.strip()]

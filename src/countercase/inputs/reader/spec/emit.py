@@ -123,6 +123,8 @@ class _Writer:
         is_array = len(loop.body) == len(loop.fields) == 1 and not loop.cases
         array = ArrayWriter(self.values, loop, count).write() if is_array else None
         lines = [f"{loop.fields[0].ident} = {array}"] if array else self.rows(loop, count)
+        for kind in all_kinds():
+            lines = kind.wraps(self.values, loop, lines)
         lines = self.json_list(loop.size, lines) if loop.size else lines
         later = [condition for condition in self.plan.afterwards[loop] if condition not in self.values.absorbed]
         sets = [found.ident for found in loop.columns if found in self.plan.uses["members"]]

@@ -63,6 +63,8 @@ def _product(one: Interval, other: Interval) -> Interval:
 
 
 def _power(base: Extended, exponent: Extended) -> Extended:
+    if base <= 1 or exponent < 0:
+        return Fraction(1)
     if math.isinf(base) or exponent * max(math.log2(base), 1) > LARGEST_FOLDED_BITS:
-        return math.inf if base > 1 else base
+        return math.inf
     return Fraction(base) ** math.ceil(exponent)

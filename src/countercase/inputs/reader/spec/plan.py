@@ -8,9 +8,10 @@ from typing import NamedTuple
 from countercase.inputs.reader.conditions.facts import Assertion, Condition, Enforcement, Fact
 from countercase.inputs.reader.conditions.kind import all_kinds
 from countercase.inputs.reader.format.layout import Field, Layout, Loop, Scope, encloses
-from countercase.inputs.reader.sentences.expression import ZERO, Expr, apply, minus, plus
+from countercase.inputs.reader.sentences.expression import ONE, ZERO, Expr, apply, minus, plus
 from countercase.inputs.reader.spec.bounds import Bound, BoundSolver
 from countercase.inputs.reader.spec.guesses import guess_missing_bounds
+from countercase.inputs.reader.spec.intervals import interval
 from countercase.inputs.reader.spec.printing import is_printable
 
 _LISTS = ("all", "item", "members")
@@ -71,6 +72,7 @@ class Plan:
         first = BoundSolver(self.layout, self.decimals)
         first.solve([*self.given, *(c for c in stated if is_printable(c.whole, {}) and self.is_local(c))], [])
         stated = [condition for condition in stated if is_printable(condition.whole, first.intervals)]
+        stated = [test for test in stated if all(self.exists(part, first) for part in test.whole.walk())]
         self.ledger.enforce(*drawn, *stated)
         for condition in stated:
             self.note_uses(condition)
@@ -80,6 +82,23 @@ class Plan:
         needs = [(need, loop.scope) for loop in self.layout.loops for need in self.needs(loop, first)]
         solver.solve([*self.given, *filter(self.is_local, stated)], needs + self.needed)
         return solver
+
+    def exists(self, part: Expr, first: BoundSolver) -> bool:
+        """Whether every input has the element that the part picks out."""
+        if part.op == "cell":
+            index, sizes = (
+                part.args[1],
+                [bound.value for bound in first.ranges[self.layout.by_ident[part.args[0].text]].lower],
+            )
+        elif part.op == "item" or (part.op in ("min", "max") and part.args[0].op in ("all", "lengths")):
+            index = part.args[0] if part.op == "item" else ZERO
+            sizes = [self.layout.fields_in(part)[0].loops[-1].count or ONE]
+        else:
+            return True
+        used = self.layout.fields_in(index)
+        highs = [index, *(index.replace({one.term: b.value}.get) for one in used for b in first.ranges[one].upper)]
+        gaps = [interval(minus(size, high), first.intervals).low for size in sizes for high in highs]
+        return index.op == "index" or (interval(index, first.intervals).low >= 0 and max(gaps, default=0) >= 1)
 
     def note_uses(self, condition: Condition) -> None:
         for part in condition.whole.walk():

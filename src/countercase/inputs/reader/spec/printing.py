@@ -44,16 +44,21 @@ _KNOWN = {*_INFIX, *_CALLS, *_ACCESSES, "number", "quoted", "negate", "not", "/"
 
 
 def is_printable(expr: Expr, intervals: Mapping[Expr, Interval]) -> bool:
-    """False for what is not bound to fields, and for a power that would take long to work out."""
-    return all(
-        part.op in _KNOWN and (part.op not in ("^", "binom") or _is_quick(part, intervals)) for part in expr.walk()
-    )
+    """False for what is not bound to fields, may have no value, or would take long to work out."""
+    return all(part.op in _KNOWN and _has_value(part, intervals) for part in expr.walk())
 
 
-def _is_quick(power: Expr, intervals: Mapping[Expr, Interval]) -> bool:
-    (least, most), exponent = (interval(argument, intervals) for argument in power.args)
-    bits = math.log2(max(-least, most, 2)) * max(-exponent.low, exponent.high)
-    return bits <= LARGEST_POWER_BITS * (1 if power.op == "^" else 10)
+def _has_value(expr: Expr, intervals: Mapping[Expr, Interval]) -> bool:
+    if expr.op not in ("/", "mod", "sqrt", "gcd", "^", "binom"):
+        return True
+    first, last = interval(expr.args[0], intervals), interval(expr.args[-1], intervals)
+    is_whole = all(part.op not in ("/", "sqrt") and part.value.denominator == 1 for part in expr.walk())
+    if expr.op in ("/", "mod"):
+        return last.low > 0 or last.high < 0
+    if expr.op in ("sqrt", "gcd"):
+        return is_whole and (first.low >= 0 or expr.op == "gcd")
+    is_quick = math.log2(max(-first.low, first.high, 2)) * last.high <= LARGEST_POWER_BITS
+    return is_quick and is_whole and last.low >= 0 and (first.low >= 0 or expr.op == "^")
 
 
 def python(expr: Expr, above: int = 0, renamed: Mapping[str, str] | None = None) -> str:

@@ -99,6 +99,7 @@ def normalise(text: str) -> str:
     text = re.sub(r"(?<![\w.^{_])\d{1,3}(?:(?:, ?(?=000)|[ ,])\d{3})+(?!\d)", _grouped_digits, text)
     text = re.sub(r"(?<=\d) ?\(=[^()]*\)|(?<=”)'?s\b|(?<=tive) \( ?[<>≥] ?0\)", "", text)
     text = re.sub(r"_\{\(([^(){}]*)\)\}", r"_{\1}", text)
+    text = re.sub(r"\b([Ii]t)'s\b", r"\1 is", re.sub(r"([<≤])( ?\w+_\{?\w+\}?) ?…(?= ?[<≤])", r"\1\2 \1 …", text))
     text = re.sub(r"\bis ≤ ?", "is at most ", text)
     text = re.sub(r"\b[a-z]{6,12}\b", _respelled, text)
     text = re.sub(r"\b([Tt]ype)-(?=\d)", r"\1 ", text)
