@@ -39,9 +39,10 @@ _TURNS = {
     "for (every|all|each|any) [$queries] [@index] [LEFT <relations> RIGHT] $such_that": Steer.PREMISE,
     "(can be|is) (proved|proven|shown)|(we can|one can|possible to) (show|prove)": Steer.REMARK,
     "for (example|instance)|e.g.": Steer.REMARK,
-    "it is [also] (possible|allowed) (that|for)|may or may not": Steer.REMARK,
+    "it is [also] (possible|allowed) (that|for|to have)|may or may not": Steer.REMARK,
     "constraints [of this problem] guarantee|under the [given|problem] constraints": Steer.REMARK,
-    "[please] [,] [do] not (use|write) [@gap] (specif*|lld)|it is (pref*|recommended) to use": Steer.REMARK,
+    "[please] [,] [do] not (use|write) [@gap] (specif*|lld)": Steer.REMARK,
+    "it is (pref*|recommended) to use|[please] [,] use fast (input|i)": Steer.REMARK,
     "pretests|you will get @value points|[this problem] not have subproblems|not [@gap] guaranteed": Steer.REMARK,
     "[please] (see|refer to|look at) [the] (sample*|example*|note*)": Steer.REMARK,
     "[where] @lengths ($be|denote*|represent*|means) the length* of $all [$text] @things [RIGHT]": Steer.HARMLESS,
@@ -50,6 +51,8 @@ _TURNS = {
     "($freedom {$also $freedom}|$link @gap) $be [also] (allowed|possible)": Steer.HARMLESS,
     "(may|might) (not [be]|contain no|have no) (@word|@symbol)|no other (constraints|conditions)": Steer.HARMLESS,
     "(in|within) [an|the] (arbitrary|any|no particular) order|not have any other @word": Steer.HARMLESS,
+    "(vertex|node) [number] @value is the root|root [of the tree] is [the] [vertex|node] @value": Steer.HARMLESS,
+    "[is] rooted at [the] [vertex|node] @value|in [the] decimal (notation|system)": Steer.HARMLESS,
     "$be $numbered": Steer.HARMLESS,
     "[the] [optimal] answer is always [an] integer|(answer|solution) always exists": Steer.HARMLESS,
     "not (contain|consist of|have) [any] (extra|unnecessary|leading|trailing) [or trailing] spaces": Steer.HARMLESS,
@@ -69,14 +72,14 @@ _PARTS = {
     "may": "(may|might|can|could|possibly|allowed to) {also|be|contain|have|exist|appear|occur}",
     "also": "(,|and|or) [and|or] {be|contain|have}",
     "numbered": (
-        "(numbered|indexed|enumerated) [starting] [(by|with) $numbers] [(from|with) @value [(to|through) @value]]"
+        "(numbered|indexed|enumerated) [starting] [(by|with) $numbers] [[from|with] @value [(to|through) @value]]"
         " [from (left to right|top to bottom)]"
     ),
     "freedom": (
         "equal|[the] same|distinct|different [@word]|unique|sorted|connected|negative|zero|empty|[very] (large|big)|"
         "repeat*|coincide|overlap|intersect|touch|duplicate*|arbitrary|disconnected|$defect|leading zero*|"
         "(multiple|several|many|more than one) @word [(between|connect*) @gap]|more than once"
-        "|(exceed|$greater than) @value [percent]|share [the same|a] @word"
+        "|(exceed|$greater than) @value [percent]|share [the same|a] @word|(start|begin) with @value"
     ),
 }
 

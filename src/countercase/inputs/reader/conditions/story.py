@@ -17,15 +17,17 @@ _NOT_ABOUT_DATA = _ASKS | word_set(
 )
 _GENERAL_STATEMENTS = (
     r"\bno (two|three)\b",
-    r"\b(are|is|pairwise|<formula>|all|has an?|have) (all )?(distinct|different|unique)\b(?! (<|ind|num|iden|from))",
+    r"\b(are|is|pairwise|<formula>|all|has an?|have(?= dis)) (all )?(distinct|different|unique)\b"
+    r"(?! (<|ind|num|iden|from))",
     r"\b(each|every|all|any) (\S+ ){1,7}(is|are|appear\w*|occur\w*) (\S+ ){0,5}(exactly|at \w+) (once|twice|\S+ times)",
     r"\b(appears?|occurs?) (exactly )?(once|twice)",
     r"\b(is|are|given|an?) (\w+ )?(sorted|convex|permutation|\w+creasing) (?!the|it|in (the [^o]|foll)|by)",
     r"\b(is|are) connected [.,]|\ban? connected (?!comp)",
-    r"\bin (\w+ )?(\w+creasing|\w+scending|sorted) order|from (the )?\w+est to (the )?\w+est",
-    r"given .*(regular|correct|(at most|at least) \S+ (?!<)\w)",
+    r"(given|are|stand|listed|come|\w+ed) in (\w+ )?(\w+creasing|\w+scending|sorted) order",
+    r"from (the )?\w+est to (the )?\w+est",
+    r"given .*(regular bracket|correct|(at most|at least) \S+ (?!<)\w)",
     r"there (is|was|exists) exactly one .*(such|satisf)",
-    r"\bknown that(?=.*\b(no|never|all|every|each|any|always|sum)\b|.*<relations>)|(?<!that )\bforms? an? \w+",
+    r"\bknown that(?=.*\b(no|never|all|every|each|any|always|sum)\b|.*<relations>)|(?<!that )(?<!to )\bforms? an? \w+",
     r"^(the|this) (given )?(array|sequence|string|graph|matrix|grid) (<formula> )?is \w+ \.",
     r"\b(each|every) \w+ (appears|occurs) .*times",
 )
@@ -51,14 +53,15 @@ def states_something(passage: Passage, enforced: set[str]) -> bool:
     sentence = passage.clause.sentence
     is_definition = sentence.words[0] in ("a", "an", "two") and bool({"is", "are"} & set(sentence.words[:9]))
     is_definition |= (
-        bool(re.search(r"^The [\w ]+ of an? (\w+ ){1,2}is |\(an? \w+ is ", sentence.text)) or sentence.words[-1] != "."
+        bool(re.search(r"^The .+ of (an?|the) (\S+ ){1,3}is the |\(an? \w+ is ", sentence.text))
+        or sentence.words[-1] != "."
     )
     if (
         (_NOT_ABOUT_DATA | PERMISSIVE) & set(sentence.words)
         or is_definition
         or sentence.words[0] in ("list", "report", "sort")
         or sentence.is_item
-        or passage.restates
+        or "words" in sentence.words[:3]
     ):
         return False
     has_data = any(found.loop or found.kind == "text" for found in passage.clause.layout.fields)

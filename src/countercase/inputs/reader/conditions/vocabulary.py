@@ -16,7 +16,8 @@ FILLERS = word_set(
     represent contains contain containing consists consisting only must test tests testcase case met other described
     above does do long initial initially provided space spaces separated by single one undirected weighted
     bidirectional unweighted rooted possibly mentioned itself themselves file you we can see however similarly
-    possess possesses sequence array matrix grid lie lies inequality inequalities denote well finally"""
+    possess possesses sequence array matrix grid lie lies inequality inequalities denote well finally presented
+    define"""
 )
 """Words that add nothing to a restriction. Any other word that no phrase takes means that it was not understood."""
 GRAPH_WORDS = word_set(
@@ -60,7 +61,9 @@ PARTS = {
         "(consist*|composed|made|compris*|contain*|formed|written|using|uses)"
         "{only|solely|exclusively|entirely|up|of|from|with|in} [the following]"
     ),
-    "defect": "selfloop*|loop*|(multi*|parallel|duplicate*|double|repeated) (edge*|road*)|multiedge*|[directed] cycle*",
+    "defect": (
+        "selfloop*|loop*|(multi*|parallel|duplicate*|double|repeated) (edge*|road*|arc*)|multiedge*|[directed] cycle*"
+    ),
     "link": (
         "edge*|road*|path|link*|bridge*|flight*|door*|street*|cable*|wire*|connection*|tunnel*|route*|corridor*|"
         "channel*|friendship*|highway*|trail*|railway*|railroad*|pipe*|track*|passage*"

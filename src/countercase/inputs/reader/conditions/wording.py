@@ -28,13 +28,13 @@ _PLACING = word_set(
     list lists sequences arrays block blocks exactly correspondingly accordingly what so again similar similarly
     contained located read receive get spaced continues couple either particular independent divided delimited
     consecutively separators shows show some preceded empty rest whole exclusively looks characterised characterized
-    about specify necessarily"""
+    about specify necessarily original among"""
 )
 _QUANTITIES = word_set(
     """number amount count length size width height dimension element value integer index indice type kind parameter
     query querie operation coordinate position cell character digit letter symbol string word column item entry
     entrie vertex vertice node edge endpoint end weight cost price name part point content information people
-    connection segment border indexe limit range sign variable identifier id label road"""
+    connection segment border indexe limit range sign variable identifier id label road group person arc"""
 )
 _IN_EXPLANATIONS = word_set(
     """between about during who whose when how many much was were had been being did or and his her he she him out up
@@ -46,7 +46,7 @@ _IN_EXPLANATIONS = word_set(
     possible resulting target like till including also upper lower lies itself according statement vertical
     horizontal internal new old previous various certain us our your among within along against towards inside
     outside through across around behind until since actual main final full special exists implying exist while some
-    minute stand specify"""
+    minute stand specify necessary output"""
 )
 _IN_LEGENDS = word_set("if otherwise else not no but while exists case iff cannot unless")
 PROPERTIES = word_set(
@@ -58,15 +58,14 @@ PROPERTIES = word_set(
     arranged cube factorial"""
 )
 """The story may use these too, but there they describe the data: they are no names."""
-_DETERMINERS = word_set("the each every this these those its their <th> 's of per one all for")
+_DETERMINERS = word_set("the each every this these those its their <th> 's ' of per one all for")
 _LIMITS = word_set("most least than no not none")
 _ALONG_A_LINE = re.compile(r"(positions|coordinates).* left to right")
 _PLACES = r"same (format|way|manner|line)|exactly \S+ (\w+ )?(lines?|integers?|characters?)|connected (by|with|to|via)"
 _DATA = word_set("array sequence grid matrix number numbers integer integers string strings graph")
 _SMALL = FILLERS | FORMAT_WORDS | _PLACING | set(ORDINALS)
 _IN_TEXT = word_set("<formula> <quoted> / + ! ? # * %")
-_MEASURES = ("coordinat", "time", "cost", "level")
-_NAMES_A_COUNT = r"(number|amount|length|size|distance) (of|to)(?!.*(, which|such|whose|<relations>))"
+_NAMES_A_COUNT = r"(number|amounts?|quantity|length|size|distance) (of|to)(?!.*(, which|such|whose|<relations>))"
 _DERIVED = word_set("sum product maximum minimum largest smallest greatest median average")
 
 
@@ -116,7 +115,7 @@ def _is_harmless(passage: Passage, at: int, explained: list[Field] | None) -> bo
     if is_scalar and re.search(_NAMES_A_COUNT, " ".join(sentence.words[:at])) and word.isalpha():
         return True
     if word in PROPERTIES:
-        return _only_places(sentence, at)
+        return _only_places(sentence, at) or (word == "must" and sentence.word(at - 1) == "you")
     if word in _SMALL or (passage.is_legend and word in _IN_LEGENDS):
         return True
     if re.match(r"\w+ of (an?|some|two) (integer|number|prime)", " ".join(sentence.words[at : at + 4])):
@@ -151,8 +150,11 @@ def _explains(sentence: Sentence, at: int, story: StoryWords, is_scalar: bool) -
     clause = list(takewhile(lambda other: other not in (",", "—", "-", "<relations>"), reversed(sentence.words[:at])))
     things = [other for other in clause if other not in _SMALL and other.removesuffix("s") not in _QUANTITIES | _DATA]
     is_tied = any(other in ("<formula>", "<quoted>") or stem(other) in story.stems for other in things)
-    is_plain = word.endswith("s") or sentence.pieces[at].text.istitle() or sentence.word(at + 1).startswith(_MEASURES)
-    return is_tied or "<th>" in clause or is_plain or (is_scalar and not {"a", "an"} & set(clause[-1:]))
+    is_tied |= bool({"you", "<th>"} & set(clause)) or sentence.word(at + 1) in ("<formula>", "by")
+    following = sentence.word(at + 1)
+    is_modifier = not _is_head(sentence, at) and stem(following) in story.stems and not following.endswith("s")
+    is_plain = word.endswith("s") or sentence.pieces[at].text.istitle() or is_modifier
+    return is_tied or is_plain or (is_scalar and not {"a", "an"} & set(clause[-1:]))
 
 
 def _is_head(sentence: Sentence, at: int) -> bool:
@@ -200,6 +202,6 @@ def _only_places(sentence: Sentence, at: int) -> bool:
     """As in "in the same format", "exactly n integers" and "in the order in which they are numbered"."""
     before, ahead = " ".join(sentence.words[max(0, at - 2) : at]), " ".join(sentence.words[at : at + 4])
     is_input_order = re.match(
-        r"order( they| in which| that| from <formula>| from left| of (the )?(input|their num)| \.|$)", ahead
+        r"order( to| they| in which| that| from <formula>| from left| of (the )?(input|their num)| \.|$)", ahead
     )
     return bool(re.match(_PLACES, ahead) or (is_input_order and re.search(r"in( the| that| this)?$", before)))

@@ -166,7 +166,7 @@ def graph(clause: Clause) -> bool:
 
 def defects(clause: Clause) -> bool:
     words = " ".join(clause.words)
-    cues = {"no loops": ("loop",), "no multi": ("edge", "road"), "acyclic": ("cycle",)}
+    cues = {"no loops": ("loop",), "no multi": ("edge", "road", "arc"), "acyclic": ("cycle",)}
     return shape(tuple(quality for quality, stems in cues.items() if any(stem in words for stem in stems)), clause)
 
 
@@ -190,7 +190,7 @@ _CONNECTED = (
     "reach* (any|every|each|all) [@gap] from [@gap]",
     "(travel|go|move|get) between any (two|pair) [@gap]",
     "any two [@gap] connected (through|via) [@gap]",
-    "[at least one] (path|route) between (any|every|each) [@gap]",
+    "[at least one] [valid|simple] (path|route|way) between (any|every|each) [@gap]",
     "from (any|every|each) [@gap] (reach|get|travel|go) [@gap] (any|every|each|all) [@gap]",
 )
 

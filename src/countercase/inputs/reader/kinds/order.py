@@ -139,6 +139,7 @@ def _in_parts(array: ArrayWriter) -> str | None:
 
 _PHRASES: dict[str, Meaning] = {
     "[each] [sorted|given|listed] [in] [the] [strictly] $direction [order] [of $all @things]": in_order,
+    "[sorted|given|listed] in [the] order of [strictly] $direction [of] @things": in_order,
 }
 KIND = ConditionKind(
     _PHRASES,

@@ -59,6 +59,7 @@ _SPELLINGS = {
     **{"\\" + sign: sign for sign in "{}#%&_*|"},
     "and/or": "or",
     "'ll ": " will ",
+    "'re ": " are ",
     "i. e.": "i.e.",
     "．": ".",
     "&lt;": "<",
@@ -94,7 +95,7 @@ def normalise(text: str) -> str:
     text = re.sub(r"(\$+)([^$\n]*)\$+|\\\((.{1,400}?)\\\)", _mathematics, text)
     text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda found: "^{" + found[0].translate(_RAISED) + "}", text)
     text = re.sub("[₀-₉ᵢⱼₖₘₙ]+", lambda found: "_{" + found[0].translate(_LOWERED) + "}", text)
-    text = re.sub(r" +|(?<=[\w\u2060])~(?=[\w(])", " ", text).replace("{}", "")
+    text = re.sub(r"(?<=[\w\u2060}]) *~ *(?=[\w(])| +", " ", text).replace("{}", "")
     text = re.sub(r"\.{3,}|(?<!or )(?<!and )(?<!is )(?<!“)\.\.(?= ?[,<≤+]| ?\w[_})])", "…", text)
     text = re.sub(r"(?<![\w.^{_])\d{1,3}(?:(?:, ?(?=000)|[ ,])\d{3})+(?!\d)", _grouped_digits, text)
     text = re.sub(r"(?<=\d) ?\(=[^()]*\)|(?<=”)'?s\b|(?<=tive) \( ?[<>≥] ?0\)", "", text)
