@@ -169,3 +169,11 @@ def test_a_fault_of_the_reader_is_raised(monkeypatch):
     monkeypatch.setattr(stage, "write_spec", lambda *_: "def spec(s):\n    1 / 0\n")
     with pytest.raises(SpecError, match="ZeroDivisionError"):
         source_of(f"## Input\n\n{ARRAY}", SAMPLE)
+
+
+@pytest.mark.parametrize("subject", ["all numbers in the array a", "all a_i values"])
+def test_a_sum_stays_the_subject_of_its_sentence(subject):
+    spec = read(f"{ARRAY} The sum of {subject} is at most 120.")
+    assert spec.complete
+    assert accepts(spec, "2\n100 20")
+    assert not accepts(spec, "2\n100 21")

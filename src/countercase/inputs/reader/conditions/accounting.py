@@ -201,10 +201,16 @@ class _Accountant:
         is_allowed = bool(PERMISSIVE & set(clause.before(3)))
         if (is_allowed and len(clause.words) == 1) or (passage.suspended and passage.is_legend and not clause.strict):
             return False
+        summed = [item for item in clause.subject if item.op == "sum" and clause.linked and clause.awaits_predicate]
+        fields = set(clause.fields())
         try:
             understood = meaning(clause, *values)
         except Unbound:
             return False
+        if summed and understood and not clause.facts and all(item.op != "sum" for item in clause.subject):
+            # In "the sum of the numbers in array a", the array does not become the subject.
+            passage.failed |= "<formula>" in clause.words and not set(clause.fields()) <= fields
+            clause.about(summed)
         if understood and (clause.facts or clause.hints[hints:]):
             passage.telling.update(clause.words)
             passage.facts += [] if passage.suspended else clause.facts

@@ -53,7 +53,7 @@ _TURNS = {
     "(in|within) [an|the] (arbitrary|any|no particular) order|not have any other @word": Steer.HARMLESS,
     "(vertex|node) [number] @value is the root|root [of the tree] is [the] [vertex|node] @value": Steer.HARMLESS,
     "[is] rooted at [the] [vertex|node] @value|in [the] decimal (notation|system)": Steer.HARMLESS,
-    "$be $numbered": Steer.HARMLESS,
+    "[$be] $numbered": Steer.HARMLESS,
     "[the] [optimal] answer is always [an] integer|(answer|solution) always exists": Steer.HARMLESS,
     "not (contain|consist of|have) [any] (extra|unnecessary|leading|trailing) [or trailing] spaces": Steer.HARMLESS,
     "[we] (consider|assume) [that] [@gap] $numbered [in some way]": Steer.HARMLESS,
@@ -76,8 +76,8 @@ _PARTS = {
         " [from (left to right|top to bottom)]"
     ),
     "freedom": (
-        "equal|[the] same|distinct|different [@word]|unique|sorted|connected|negative|zero|empty|[very] (large|big)|"
-        "repeat*|coincide|overlap|intersect|touch|duplicate*|arbitrary|disconnected|$defect|leading zero*|"
+        "(equal|identical) [@word]|[the] same|distinct|different [@word]|unique|sorted|connected|negative|zero|"
+        "empty|[very] (large|big)|repeat*|coincide|overlap|intersect|touch|duplicate*|arbitrary|disconnected|$defect|leading zero*|"
         "(multiple|several|many|more than one) @word [(between|connect*) @gap]|more than once"
         "|(exceed|$greater than) @value [percent]|share [the same|a] @word|(start|begin) with @value"
     ),

@@ -83,13 +83,13 @@ def distinct_tuples(clause: Clause, *values: object) -> bool:
 
 
 def distinct_things(clause: Clause, *_: object) -> bool:
-    """As in "no two planets coincide", where each row is one word or one place, and its sentence speaks of planets."""
+    """As in "no two planets coincide", where each row is one value or one place, and its sentence speaks of planets."""
     nouns = {word.removesuffix("s") for word in clause.words if word.endswith("s")} - {"coordinate", "value", "number"}
     orders = [one.order for one in clause.context.sentences if nouns & {word.removesuffix("s") for word in one.words}]
     fields = [found for found in clause.declared("int", "text") if found.loop and found.origin[0] in orders]
     labels = "".join(found.label.text for found in fields).lower()
     loop = fields[0].loop if fields else None
-    is_clear = labels in ("xy", "xyz", "rc") or [found.kind for found in fields] == ["text"]
+    is_clear = labels in ("xy", "xyz", "rc") or len(fields) == 1
     return loop is not None and is_clear and fields == loop.body and clause.say([Distinct(loop, tuple(fields))])
 
 
@@ -217,7 +217,7 @@ _PHRASES: dict[str, Meaning] = {
     "no two [@gap] (same|equal|identical|coincide) [@word]": distinct,
     "[the] [@gap] [,] @tuple [,] $be $distinct": distinct_tuples,
     "any two [@word] (differ|are $distinct)|cannot be two [@gap] (at|in) (one|the same) @word": distinct,
-    "no two @noun (coincide|are (equal|the same))|(all|the) [the] [given] [@word] @noun $be $distinct": distinct_things,
+    "no [two] @noun (coincide|are (equal|the same))|(all|the) [the] [given] [@word] @noun $be $distinct": distinct_things,
     "two (distinct|different) @word @things": distinct_named,
     "no pair (appears|occurs) (twice|more than once) as @tuple": distinct_tuples,
     "permutation* of (length|size) @value": permutation,
