@@ -177,3 +177,13 @@ def test_a_sum_stays_the_subject_of_its_sentence(subject):
     assert spec.complete
     assert accepts(spec, "2\n100 20")
     assert not accepts(spec, "2\n100 21")
+
+
+def test_places_that_may_be_those_of_two_lists_are_open():
+    lists = (
+        f"{COUNT} Each of the next n lines contains two integers xa and ya (1 ≤ xa, ya ≤ 9). "
+        "Each of the next n lines contains two integers xb and yb (1 ≤ xb, yb ≤ 9)."
+    )
+    assert read(f"{lists} All locations are different.", sample="1\n1 2\n3 4").skipped == (
+        "All locations are different.",
+    )

@@ -76,10 +76,10 @@ _PARTS = {
         " [from (left to right|top to bottom)]"
     ),
     "freedom": (
-        "(equal|identical) [@word]|[the] same|distinct|different [@word]|unique|sorted|connected|negative|zero|"
-        "empty|[very] (large|big)|repeat*|coincide|overlap|intersect|touch|duplicate*|arbitrary|disconnected|$defect|leading zero*|"
-        "(multiple|several|many|more than one) @word [(between|connect*) @gap]|more than once"
-        "|(exceed|$greater than) @value [percent]|share [the same|a] @word|(start|begin) with @value"
+        "(equal|identical|different) [@word]|[the] same|distinct|unique|sorted|connected|negative|zero|empty|arbitrary|"
+        "[very] (large|big)|repeat*|coincide|overlap|intersect|touch|duplicate*|disconnected|$defect|leading zero*|"
+        "(multiple|several|many|more than one) @word [(between|connect*) @gap]|more than once|"
+        "(exceed|$greater than) @value [percent]|share [the same|a] @word|(start|begin) with @value"
     ),
 }
 

@@ -47,6 +47,10 @@ def rows(clause: Clause) -> bool:
         clause.linked and (clause.follows_copula() or clause.before(1) == ["of"] or "in" in clause.before(2))
     ):
         return bool(loops)
+    # "All locations" may be those of several lists together.
+    places = [loop for loop in loops if loop.fields[0].label.text.lower().startswith("x")]
+    if len(places) > 1 and not clause.is_declaring:
+        return False
     fields = loops[-1 if clause.sentence.section == "input" else 0].fields
     axes = [found for found in fields if found.label.text.lower() in ("x", "y", "z")]
     chosen = axes if (POINTS | PLACES) & set(clause.words) and 1 < len(axes) < 4 else fields[:2]

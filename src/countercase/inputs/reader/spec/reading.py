@@ -91,4 +91,5 @@ class _Describer:
             return "?"
         firsts = {loop.counter: minus(loop.counter, loop.first) for loop in scope if isinstance(loop, Loop)}
         shifted = expr.replace(lambda part: part if part.op in FIELD_OPS else firsts.get(part))
-        return python(expr if shifted == expr else plus(shifted, 0), above=1)
+        indices = [loop.ident for loop in scope if isinstance(loop, Loop) and not loop.cases]
+        return python(expr if shifted == expr else plus(shifted, 0), 1, dict(zip(indices, "ijk", strict=False)))
