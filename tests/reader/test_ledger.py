@@ -187,3 +187,12 @@ def test_places_that_may_be_those_of_two_lists_are_open():
     assert read(f"{lists} All locations are different.", sample="1\n1 2\n3 4").skipped == (
         "All locations are different.",
     )
+
+
+def test_a_graph_whose_size_has_no_value_is_open():
+    edges = "Each of the next n - 1 lines contains u and v (1 ≤ u, v ≤ n mod 0). They form a tree."
+    assert not read(f"{COUNT} {edges}", sample="2\n1 2").complete
+
+
+def test_the_least_of_one_number_is_that_number():
+    assert not accepts(read("The only line contains an integer k (1 ≤ k ≤ min(7) + 1).", sample="2"), "9")

@@ -236,4 +236,6 @@ def _spelling(found: Field) -> Iterator[str]:
 
 def _whole(count: Expr) -> Expr:
     """`n / 2` lines are a whole number of lines."""
+    if any(part.op in ("min", "max") and len(part.args) == 1 for part in count.walk()):
+        raise Unreadable
     return Expr("floor", (count,)) if count.op != "floor" and any(part.op == "/" for part in count.walk()) else count

@@ -14,7 +14,7 @@ from countercase.inputs.reader.sentences.expression import ONE, ZERO, Expr, minu
 from countercase.inputs.reader.spec.arrays import ArrayWriter
 from countercase.inputs.reader.spec.code import Option, call
 from countercase.inputs.reader.spec.plan import LoopDrawing, Plan
-from countercase.inputs.reader.spec.printing import python
+from countercase.inputs.reader.spec.printing import is_printable, python
 from countercase.inputs.reader.spec.values import ValueWriter
 
 
@@ -74,7 +74,12 @@ def plan_graph(loop: Loop, ledger: Enforcement, layout: Layout, directed: bool) 
     signs = [_sign_between(fact.expr, pair[0].value, pair[1].value) for fact in about]
     limits = [fact for fact, sign in zip(about, signs, strict=True) if not sign]
     vertices = _stated_vertices(limits, pair) if limits else _implied_vertices(loop, layout)
-    if not vertices or set(signs) - {"", "<", "≠"} or any(fact.guard for fact in about):
+    if (
+        not vertices
+        or not is_printable(vertices[0], {})
+        or set(signs) - {"", "<", "≠"}
+        or any(fact.guard for fact in about)
+    ):
         return None
     if not shapes and not (repeats and any(signs) and vertices[0].op == "value"):
         return None

@@ -71,6 +71,8 @@ def apply(op: str, *args: Expr) -> Expr:
     """The operation, worked out at once when its arguments are numbers."""
     if args and all(argument.op == "number" for argument in args):
         values = [argument.value for argument in args]
+        if op in ("min", "max"):
+            return number(_FOLDS[op](values))
         if op in _FOLDS and not (op in ("/", "mod") and values[1] == 0):
             return number(_FOLDS[op](*values))
         if op == "^" and values[0] and values[1].denominator == 1 and bits(*values) <= LARGEST_FOLDED_BITS:

@@ -49,6 +49,8 @@ def is_printable(expr: Expr, intervals: Mapping[Expr, Interval]) -> bool:
 
 
 def _has_value(expr: Expr, intervals: Mapping[Expr, Interval]) -> bool:
+    if any(part.op == "tuple" for part in expr.args):
+        return expr.op in ("=", "≠")
     if expr.op not in ("/", "mod", "sqrt", "gcd", "^", "binom"):
         return True
     first, last = interval(expr.args[0], intervals), interval(expr.args[-1], intervals)
