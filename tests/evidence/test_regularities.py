@@ -127,3 +127,11 @@ def test_a_trait_holds_once_it_is_imposed(title, pairs):
     items = trait.imposed(pairs if trait.of_pairs else [first for first, _ in pairs], 1, 9)
     assert len(items) == 8
     assert trait.holds(items, 1, 9)
+
+
+def test_an_input_from_elsewhere_that_breaks_a_hint_of_the_story_is_not_proven(runner):
+    problem = problem_of(ARRAY, ["2\n5 3"], story="Mia owns n distinct stamps.")
+    legality = arena_with(Judge(problem, runner)).rules.legality
+    kept, broken = legality.legs([b"2\n4 9\n", b"2\n4 4\n"])
+    assert (kept.strength, broken.strength) == ("proven", "weak")
+    assert "the story" in broken.reason

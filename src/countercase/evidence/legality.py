@@ -13,6 +13,7 @@ from countercase.judging.judge import Judge
 from countercase.problem.model import Test, read_data
 
 _FINISH_THE_SPEC = "finish the spec (`countercase spec` prints it) and pass it with --spec, or give --validator"
+_CHECK_THE_STORY = "check the story; if it promises no such thing, pass what `countercase spec` prints with --spec"
 _PROMISE = re.compile(r"guarant|assume", re.IGNORECASE)
 _INPUTS_TO_TRY_A_VALIDATOR = 200
 
@@ -20,8 +21,7 @@ _INPUTS_TO_TRY_A_VALIDATOR = 200
 def outside(regularities: Sequence[Regularity], because: str = "") -> Leg:
     """The leg of an input that the spec accepts, and that lacks what all the samples have."""
     shared = " and ".join(map(str, regularities))
-    remedy = "check the story; if it promises no such thing, pass the spec that `countercase spec` prints with --spec"
-    return Leg("weak", f"in every sample {shared}, but not in this input{because}", remedy)
+    return Leg("weak", f"in every sample {shared}, but not in this input{because}", _CHECK_THE_STORY)
 
 
 class Legality:
@@ -119,6 +119,9 @@ class Legality:
             return Leg("weak", reason, f"check those by hand, or {_FINISH_THE_SPEC}")
         if not spec.proves_legality:
             return Leg("weak", "only a spec that a model wrote accepts it", "read that spec, and pass it with --spec")
+        if spec.cautious and (why := spec.cautious.validate([data])[0]):
+            reason = f"the spec accepts it, but the story or the samples suggest a condition that it breaks: {why}"
+            return Leg("weak", reason, _CHECK_THE_STORY)
         if broken := self.regularities.broken_by(data, self.regularities.beyond_chance):
             return outside(broken)
         return Leg("proven", "the spec accepts it, and enforces every constraint in the statement")

@@ -52,6 +52,13 @@ class Spec:
         """What the reader took the input to be, in a few lines."""
         return (ast.get_docstring(ast.parse(self.source)) or "").splitlines() if self.origin == "statement" else []
 
+    @cached_property
+    def cautious(self) -> Spec | None:
+        """The reader's spec with its hints as conditions, if it has any. They come from the story or the samples."""
+        functions = [node.name for node in ast.parse(self.source).body if isinstance(node, ast.FunctionDef)]
+        has_hints = self.origin == "statement" and "cautious" in functions
+        return Spec(f"{self.source}\nspec = cautious\n", self._runner, self.origin) if has_hints else None
+
     @property
     def sandboxed(self) -> bool:
         return self._runner is not None
