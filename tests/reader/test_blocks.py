@@ -21,6 +21,16 @@ CASES = {
         ["2 3\nS.#\n..#"],
         ["2 2\n..\n..", "2 2\nSS\n..", "2 2\n#S\n..", "2 2\nSx\n.."],
     ),
+    "symbols that the story names": (
+        "H W\nS_1\n\\vdots\nS_H",
+        [
+            "1 \\le H, W \\le 9",
+            "S_i is a string of length W consisting of `o` and `x`.",
+            "There is at least one mined cell.",
+        ],
+        ["1 3\noxo"],
+        ["1 2\noo"],
+    ),
     "a triangle": (
         "N\nD_{1,2} D_{1,3} \\ldots D_{1,N}\nD_{2,3} \\ldots D_{2,N}\n\\vdots\nD_{N-1,N}",
         ["2 \\le N \\le 9", "1 \\le D_{i,j} \\le 9"],
@@ -39,6 +49,12 @@ CASES = {
         ["1 ≦ H, W ≦ 9", "0 ≦ a_{ij} ≦ 9"],
         ["2 2\n1 2\n3 4"],
         ["1 1\n10"],
+    ),
+    "a symmetric matrix": (
+        "N\nA_{1,1} \\ldots A_{1,N}\n\\vdots\nA_{N,1} \\ldots A_{N,N}",
+        ["1 \\le N \\le 9", "A_{i,i} = 0", "1 \\le A_{i,j} \\le 9 (i \\neq j)", "A_{i,j} = A_{j,i}"],
+        ["2\n0 3\n3 0"],
+        ["2\n0 3\n4 0", "2\n1 3\n3 0", "2\n0 0\n0 0"],
     ),
     "a chain with a fixed end": (
         "N M\nA_1 A_2 \\dots A_M",

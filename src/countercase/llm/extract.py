@@ -44,7 +44,7 @@ def split_reasoning(content: str) -> tuple[str, str]:
     return (found[1].strip(), content[found.end() :].strip()) if found else ("", content)
 
 
-class _Block(NamedTuple):
+class _CodeBlock(NamedTuple):
     """A program in a reply. The greater of two is the likelier solution."""
 
     likeness: tuple[bool, ...]
@@ -113,7 +113,7 @@ def fenced_blocks(text: str) -> list[tuple[str, str]]:
     ]
 
 
-def _best_block(text: str, suffix: str, defines: str | None) -> _Block | None:
+def _best_block(text: str, suffix: str, defines: str | None) -> _CodeBlock | None:
     answer = split_reasoning(text.replace("\r\n", "\n"))[1]
     labels = _LABELS.get(suffix, {suffix[1:]})
     found, end = [], 0
@@ -122,11 +122,11 @@ def _best_block(text: str, suffix: str, defines: str | None) -> _Block | None:
         if fence["closed"] and code.strip() and (label in labels if label else _may_be_in(code, suffix)):
             introduction = answer[end : fence.start("fence")].strip().rpartition("\n\n")[2]
             found.append(
-                _Block(_likeness(code, suffix, defines), bool(label), fence.start(), code, suffix, introduction)
+                _CodeBlock(_likeness(code, suffix, defines), bool(label), fence.start(), code, suffix, introduction)
             )
         end = fence.end()
     if "```" not in answer and not found and _is_whole(answer, suffix) and _may_be_in(answer, suffix):
-        found = [_Block(_likeness(answer, suffix, defines), False, 0, answer, suffix, "")]
+        found = [_CodeBlock(_likeness(answer, suffix, defines), False, 0, answer, suffix, "")]
     return max((block for block in found if any(block.likeness) or block.labelled), default=None)
 
 

@@ -31,6 +31,8 @@ class RoundPair(NamedTuple):
     is_any_two: bool
     """`a_i` and `a_j`, as opposed to the neighbours `a_i` and `a_{i+1}`."""
     is_ascending: bool
+    is_mirrored: bool
+    """`a_{i,j}` and `a_{j,i}`."""
 
 
 def is_character(reference: Expr, found: Field) -> bool:
@@ -100,10 +102,15 @@ class BoundComparison:
             is_character(item, self.chosen[item]) or self.chosen[item].loop is not loop for item in lefts
         ):
             raise Unbound
-        if is_same and len(left.args) == 2 and left.op == "name" and left.args[0] != right.args[0]:
-            raise Unbound
+        is_mirrored = is_same and len(left.args) == 2 and left.op == "name" and left.args == right.args[::-1]
         is_ascending = (first.symbol.text, first.offset) < (second.symbol.text, second.offset)
-        return RoundPair(ones, others, first.symbol != second.symbol, is_ascending)
+        return RoundPair(ones, others, first.symbol != second.symbol, is_ascending, is_mirrored)
+
+    def matrix_indices(self) -> list[Expr]:
+        loops = [loop for loop in self.owner.loops if not loop.cases]
+        if len(loops) != 2 or loops[0].count != loops[1].count:
+            raise Unbound
+        return [loop.counter for loop in loops]
 
     def subscript(self, expr: Expr) -> Expr:
         fields = {reference: self.layout.find(reference) for reference in expr.names()}
@@ -150,7 +157,7 @@ class BoundComparison:
         if at and not at.symbol and found.loop:
             return Expr("item", (minus(self.subscript(reference.args[-1]), found.loop.first),), found.ident)
         if found is self.owner and len(reference.args) == 2 and reference.args[0] == reference.args[1] != ANY:
-            raise Unbound
+            self.guard = Expr("=", tuple(self.matrix_indices()))
         is_other = at and self.here and at != self.here and ANY not in (at.symbol, self.here.symbol)
         if encloses(found.scope, self.owner.scope) and not (is_other and found.loop is loop):
             return found.term

@@ -87,6 +87,8 @@ _PARTS = {
 @cache
 def restrictions() -> Grammar[Meaning | Steer]:
     rules: dict[str, Meaning | Steer] = {**_TURNS, **subjects.RULES}
+    slots = dict(SLOTS)
     for kind in all_kinds():
         rules |= kind.phrases
-    return Grammar(rules, PARTS | _PARTS, SLOTS)
+        slots |= kind.slots
+    return Grammar(rules, PARTS | _PARTS, slots)

@@ -15,6 +15,7 @@ from countercase.inputs.reader.conditions.facts import Assertion, Fact
 from countercase.inputs.reader.format.layout import Field, Layout, Loop
 from countercase.inputs.reader.sentences.document import Document
 from countercase.inputs.reader.sentences.expression import Expr
+from countercase.inputs.reader.sentences.phrases import Slot
 
 if TYPE_CHECKING:
     from countercase.inputs.reader.conditions.binding import Binder, Sides
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 class ConditionKind:
     phrases: Mapping[str, Meaning] = field(default_factory=dict)
     """Patterns, each with the function that says what a match means."""
+    slots: Mapping[str, Slot] = field(default_factory=dict)
     helpers: Mapping[str, str] = field(default_factory=dict)
     """The source of each function that its checks call, by name."""
     rank: int = 50
@@ -46,6 +48,7 @@ class ConditionKind:
     """Adds to the plan before any bound is solved."""
     refines: Callable[[Plan, BoundSolver], None] = lambda *_: None
     """Adds to the plan, given a first rough solution."""
+    finishes: Callable[[Plan], None] = lambda _: None
     reads: Callable[[ValueWriter, Field], list[str] | None] = lambda *_: None
     """A call of its own that reads the field, and then any checks."""
     options: Callable[[ValueWriter, Field, str], Mapping[str, Option]] = lambda *_: {}

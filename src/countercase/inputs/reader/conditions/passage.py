@@ -9,7 +9,7 @@ from countercase.inputs.reader.conditions.vocabulary import CONDITIONAL, FILLERS
 from countercase.inputs.reader.format.layout import Field
 from countercase.inputs.reader.kinds.distinct import Distinct
 from countercase.inputs.reader.kinds.existence import for_some
-from countercase.inputs.reader.sentences.expression import Expr, apply
+from countercase.inputs.reader.sentences.expression import Expr, apply, name
 from countercase.inputs.reader.sentences.tokens import word_set
 
 _BESIDE_FORMULAS = word_set("[ ] ( ) , . ; : — - ⇒ 's <relations> <formula> <quoted> <th>")
@@ -17,6 +17,7 @@ _STANDS_FOR = word_set(
     "means mean denotes denote denoting represents represent representing indicates stands corresponds"
 )
 _OF_VALUES = FILLERS | CONDITIONAL | word_set("then next previous first last element number value character equal zero")
+_OFF_DIAGONAL = Expr("chain", (Expr("list", (name("i"),)), Expr("list", (name("j"),))), "≠")
 
 
 class Passage:
@@ -42,8 +43,7 @@ class Passage:
         """Relations that the story gives in parentheses."""
         self.guard = guard
         """The premise of an "if"."""
-        self.has_exception = False
-        """Whether its relations hold only where `i ≠ j`."""
+        self.is_off_diagonal = False
         self.is_existential = False
         """Whether its relations hold for some index, rather than for all."""
         self.failed = False
@@ -78,7 +78,7 @@ class Passage:
         for relation in piece.formula.args if piece.formula else ():
             if binder.is_quantifier(relation, clause.sentence.indices()):
                 self.is_harmless |= len(clause.sentence.words) < 4
-                self.has_exception |= "≠" in relation.text
+                self.is_off_diagonal |= relation == _OFF_DIAGONAL
             elif is_premise:
                 self.premise(list(binder.relation(relation)), is_bound)
             else:
@@ -140,9 +140,8 @@ class Passage:
             clause.strict or not (clause.is_declaring or self.is_legend) or "which" in self.words[-4:]
         )
         clause.awaits_predicate = False
-        matrices = [found for found in clause.layout.fields if len(found.label.args) > 1]
-        if self.has_exception and matrices and any(isinstance(fact, Condition) for fact in self.facts + self.certain):
-            self.failed, self.facts, self.certain = True, self.facts + self.certain, []
+        if self.is_off_diagonal:
+            self.facts, self.certain = (list(map(self.off_diagonal, facts)) for facts in (self.facts, self.certain))
         self.conclusions = self.facts = self.somewhere() if self.is_existential else self.facts
         if self.guard:
             plain = [fact for fact in self.facts if isinstance(fact, Condition) and not fact.guard]
@@ -157,6 +156,13 @@ class Passage:
         condition = for_some(reduce(partial(apply, "and"), tests), self.clause.layout) if is_plain else None
         self.failed |= not condition
         return [condition] if condition else []
+
+    def off_diagonal(self, fact: Fact) -> Fact:
+        owner = self.clause.layout.owner(fact.expr) if isinstance(fact, Condition) and not fact.guard else None
+        loops = [loop for loop in owner.loops if not loop.cases] if owner else []
+        if not isinstance(fact, Condition) or len(loops) != 2 or loops[0].count != loops[1].count:
+            return fact
+        return Condition(fact.expr, Expr("≠", (loops[0].counter, loops[1].counter)))
 
 
 def _either(ones: list[Fact | None], others: list[Fact | None]) -> list[Fact | None]:

@@ -43,6 +43,8 @@ def rows(clause: Clause) -> bool:
     """Points, pairs or segments: the leading values of the latest rows, taken together."""
     loops = list(dict.fromkeys(found.loop for found in clause.declared("int", "real") if found.loop))
     loops = [loop for loop in loops if len(loop.fields) > 1]
+    if not loops and "points" in clause.words:
+        return _separate_points(clause)
     if not loops or (
         clause.linked and (clause.follows_copula() or clause.before(1) == ["of"] or "in" in clause.before(2))
     ):
@@ -55,6 +57,12 @@ def rows(clause: Clause) -> bool:
     axes = [found for found in fields if found.label.text.lower() in ("x", "y", "z")]
     chosen = axes if (POINTS | PLACES) & set(clause.words) and 1 < len(axes) < 4 else fields[:2]
     return clause.about([Expr("tuple", tuple(map(pointer, chosen)))])
+
+
+def _separate_points(clause: Clause) -> bool:
+    xs, ys = ([found for found in clause.declared("int", "real") if found.label.text.lower() == axis] for axis in "xy")
+    points = [Expr("tuple", (pointer(x), pointer(y))) for x, y in zip(xs, ys, strict=False)]
+    return len(xs) == len(ys) > 1 and clause.about(points)
 
 
 def length_of(clause: Clause, named: list[Expr] | None = None) -> bool:

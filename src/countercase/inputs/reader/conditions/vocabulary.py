@@ -112,6 +112,15 @@ def _range(sentence: Sentence, position: int) -> Iterator[tuple[int, tuple[Expr,
         yield position + 1, formula.args
 
 
+def _places(sentence: Sentence, position: int) -> Iterator[tuple[int, list[Expr]]]:
+    """One or two pairs of coordinates."""
+    first, second = sentence.formula(position), sentence.formula(position + 2)
+    if first and first.op == "tuple":
+        yield position + 1, [first]
+        if second and sentence.word(position + 1) == "and":
+            yield position + 3, [first, second]
+
+
 def _listed_words(sentence: Sentence, position: int) -> Iterator[tuple[int, list[str]]]:
     """As in "red, green or blue"."""
     ahead = sentence.words[position : position + 16]
@@ -125,6 +134,11 @@ def _whole(sentence: Sentence, position: int) -> Iterator[tuple[int, None]]:
     """`(1, 2, …, n)` or `1, 2, …, n`."""
     formula = sentence.formula(position)
     if formula and formula.op in ("tuple", "set", "list") and formula.args[0].op == "number":
+        yield position + 1, None
+
+
+def _zero(sentence: Sentence, position: int) -> Iterator[tuple[int, None]]:
+    if sentence.pieces[position].text == "0":
         yield position + 1, None
 
 
@@ -195,8 +209,10 @@ SLOTS: dict[str, Slot] = {
     "things": _things,
     "noun": _noun,
     "range": _range,
+    "places": _places,
     "words": _listed_words,
     "whole": _whole,
+    "zero": _zero,
     "types": _types,
     "index": _index,
     "position": _position,

@@ -89,11 +89,19 @@ class _Walk:
             raise Unreadable
         self.values.pop(("value", found.ident), None)
         value = int(token) if len(token) < 19 and _INTEGER.fullmatch(token) else None
-        found.seen.append(token)
+        self.observe(found, token, value)
         self.values["length", found.ident] = len(token)
         if value is not None:
             self.values["value", found.ident] = value
         return token
+
+    def observe(self, found: Field, token: str, value: int | None) -> None:
+        earlier = {ident: known for (kind, ident), known in self.values.items() if kind == "value"}
+        above = {ident for ident, known in earlier.items() if known >= (len(token) if value is None else value)}
+        as_long = {ident for ident, known in earlier.items() if known == len(token)}
+        found.never_above = above & found.never_above if found.seen else above
+        found.always_as_long = as_long & found.always_as_long if found.seen else as_long
+        found.seen.append(token)
 
     def loop(self, loop: Loop) -> None:
         count = self.evaluate(loop.count) if loop.count else len(self.tokens)

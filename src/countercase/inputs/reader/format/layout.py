@@ -34,12 +34,18 @@ class Field:
     whole_line: bool = False
     ends_line: bool = False
     is_called_number: bool = False
+    is_numeral: bool = False
+    """Whether it is an integer of so many digits that it is read as a text."""
     padding: int = 0
     """The width of an integer that is written with leading zeros."""
     ident: str = ""
     scope: Scope = ()
     seen: list[str] = field(default_factory=list)
     """Its values in the samples."""
+    never_above: set[str] = field(default_factory=set)
+    """The earlier integers that its value, or its length, does not exceed anywhere in the samples."""
+    always_as_long: set[str] = field(default_factory=set)
+    """The earlier integers that always equal its length."""
 
     @property
     def loops(self) -> list[Loop]:

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from countercase.inputs.reader.format.layout import Field, Layout
-from countercase.inputs.reader.sentences.expression import Expr
+from countercase.inputs.reader.sentences.expression import Expr, number
 from countercase.inputs.reader.sentences.sentence import Sentence
 
+_LONG = range(200_001, 10**7 + 1)
+"""Numbers of digits that are too many for an integer, but not for a text."""
 _CALLED_TEXT = re.compile(
     r"\b(is|are|be) (\S+ ){0,5}strings?\b|^(\S+ ){0,6}(consist|contain)\w* (\S+ ){0,3}(digits|characters)"
 )
@@ -21,6 +23,8 @@ def settle_kinds(layout: Layout, sentences: Sequence[Sentence]) -> None:
         for _, chain in sentence.chains():
             numeric.update(_compared_as_numbers(chain, layout))
             texts.update(found for found in _measured(chain, layout) if not found.is_called_number)
+            for found in _too_long(chain, layout):
+                found.kind, found.is_numeral = "text", True
         for position, piece in enumerate(sentence.pieces):
             named = piece.formula.names() if piece.formula and piece.word == "<formula>" else []
             fields = [found for name in named for found in layout.find(name) if found.kind == "int"]
@@ -50,3 +54,14 @@ def _measured(chain: Expr, layout: Layout) -> Iterator[Field]:
     is_positive = len(chain.args) > 2 and chain.args[0].args[0].value > 0
     for side in chain.args if chain.text == "=" else chain.args[1:] if is_positive else ():
         yield from (found for item in side.args if item.op == "abs" for found in layout.find(item.args[0]))
+
+
+def _too_long(chain: Expr, layout: Layout) -> list[Field]:
+    """A number of up to a million digits is too slow to convert, so it is read as a text."""
+    is_long = chain.text[-1] in "<≤" and power_of_ten(chain.args[-1].args[0]) in _LONG
+    return [found for item in chain.args[-2].args for found in layout.find(item) if is_long and found.kind == "int"]
+
+
+def power_of_ten(expr: Expr) -> int:
+    """`k` for a power `10^k` that is too large to have been worked out; else 0."""
+    return int(expr.args[1].value) if expr.op == "^" and expr.args[0] == number(10) else 0

@@ -53,6 +53,11 @@ def starts(clause: Clause, symbols: Symbols) -> bool:
     return is_clear and clause.say(Alphabet(found, symbols.characters, part) for found in clause.texts())
 
 
+def does_not_start(clause: Clause, symbol: Symbols) -> bool:
+    others, is_last = PRINTABLE.replace(symbol.characters, ""), "end" in clause.words
+    return clause.say(Alphabet(found, others, "last" if is_last else "first") for found in clause.texts())
+
+
 def is_not(clause: Clause, symbol: Symbols) -> bool:
     if part_meant(clause) in ("first", "last"):
         others = PRINTABLE.replace(symbol.characters, "")
@@ -133,7 +138,15 @@ def _with_ends(writer: ValueWriter, found: Field) -> list[str] | None:
 def _options(writer: ValueWriter, found: Field, method: str) -> dict[str, Option]:
     if method not in ("string", "grid"):
         return {}
-    return {"alphabet": _alphabet_argument(writer, found)}
+    code = _alphabet_argument(writer, found)
+    # A condition such as "if t = 2, then c = a" on a single character needs no rejection.
+    for test in writer.filters(found) if writer.limits(found) == (ONE, ONE) else ():
+        match test:
+            case Condition(Expr("=", (found.value, Expr("quoted", _, letter))), Expr() as guard) if len(letter) == 1:
+                if found not in writer.layout.fields_in(guard):
+                    writer.absorbed.add(test)
+                    code = f"{quote(letter)} if {python(guard, 1)} else {code}"
+    return {"alphabet": code}
 
 
 _PHRASES: dict[str, Meaning] = {
@@ -143,7 +156,8 @@ _PHRASES: dict[str, Meaning] = {
     "$units @symbols": lambda clause, symbols: (
         not clause.explaining and (symbols.quoted or symbols.characters.isdigit()) and alphabet(clause, symbols)
     ),
-    "not (start|begin) with [a] zero": no_leading_zeros,
+    "not (start|begin) with [a] (zero|@zero)": no_leading_zeros,
+    "not (start|begin|end) with @symbol": does_not_start,
     "(start*|begin*|end*) with [at least one] @symbols": starts,
     "($not (have|contain)|no|without) [any] [extra|unnecessary] leading zero*": no_leading_zeros,
     "[$made_of|$be|being] [one of] [the] first @value {$case} letters {of|the|$case|alphabet}": first_letters,

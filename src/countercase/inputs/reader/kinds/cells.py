@@ -2,9 +2,11 @@
 
 from copy import replace
 
+from countercase.inputs.reader.conditions.binding import pointer
 from countercase.inputs.reader.conditions.clause import Clause, Meaning
 from countercase.inputs.reader.conditions.comparisons import PRINTABLE, BoundComparison, Unbound, is_character
 from countercase.inputs.reader.conditions.facts import Condition, Fact
+from countercase.inputs.reader.conditions.glossary import symbol_for
 from countercase.inputs.reader.conditions.kind import ConditionKind
 from countercase.inputs.reader.conditions.symbols import Symbols
 from countercase.inputs.reader.format.layout import Field
@@ -38,6 +40,16 @@ def _character(comparison: BoundComparison, reference: Expr, found: Field, sign:
     return Condition(Expr(sign, (Expr("cell", (text, column)), Expr("quoted", text=symbol))))
 
 
+def described_cell(clause: Clause, places: list[Expr], *_: object) -> bool:
+    """As in "square (1, 1) is empty", where the story says which character is empty."""
+    grids = [found for found in clause.declared("text") if found.loop]
+    symbol = symbol_for(clause.words, set("".join(grids[0].seen)), clause.context.story) if len(grids) == 1 else None
+    if not symbol or any(place.op != "tuple" or len(place.args) != 2 for place in places):
+        return False
+    cells = [replace(pointer(grids[0]), args=place.args) for place in places]
+    return clause.compare(cells, "≠" if "not" in clause.words else "=", Expr("quoted", text=symbol))
+
+
 def character_at(clause: Clause, place: Expr, named: list[Expr], symbol: Symbols) -> bool:
     cells = [replace(text, args=(*text.args, place)) for text in named if text.op == "name"]
     return clause.compare(cells, "≠" if "not" in clause.words else "=", Expr("quoted", text=symbol.characters))
@@ -45,5 +57,6 @@ def character_at(clause: Clause, place: Expr, named: list[Expr], symbol: Symbols
 
 _PHRASES: dict[str, Meaning] = {
     "[the] @position character of @things $be [not] @symbol": character_at,
+    "[the] [cell*|square*] @places $be [not] [a|an] @word [cell*|square*]": described_cell,
 }
 KIND = ConditionKind(_PHRASES, rank=11, from_comparison=_about_text)

@@ -1,22 +1,23 @@
 """Values, rows and characters that all differ; permutations."""
 
-from collections.abc import Iterator
-from itertools import combinations
+import re
+from itertools import combinations, islice
 from typing import NamedTuple
 
+from countercase.inputs.reader.conditions.binding import pointer
 from countercase.inputs.reader.conditions.clause import Clause, Meaning
 from countercase.inputs.reader.conditions.comparisons import ANY, BoundComparison, Unbound
-from countercase.inputs.reader.conditions.facts import Condition, Fact
+from countercase.inputs.reader.conditions.facts import Assertion, Condition, Fact
 from countercase.inputs.reader.conditions.kind import ConditionKind
 from countercase.inputs.reader.conditions.subjects import rows, sequence_meant, things
 from countercase.inputs.reader.conditions.vocabulary import PLACES, POINTS
-from countercase.inputs.reader.format.layout import Field, Loop
+from countercase.inputs.reader.format.layout import Field, Layout, Loop
 from countercase.inputs.reader.sentences.expression import ONE, ZERO, Expr, number, plus
 from countercase.inputs.reader.sentences.tokens import word_set
 from countercase.inputs.reader.spec.arrays import ArrayWriter
-from countercase.inputs.reader.spec.code import Option, call
+from countercase.inputs.reader.spec.code import Option, call, indent
 from countercase.inputs.reader.spec.plan import Plan
-from countercase.inputs.reader.spec.printing import python
+from countercase.inputs.reader.spec.printing import python, quote
 from countercase.inputs.reader.spec.values import ValueWriter
 
 
@@ -37,6 +38,16 @@ class Distinct(NamedTuple):
         )
 
 
+class Unique(NamedTuple):
+    """No value occurs twice among all these fields, in all the rounds of the loop."""
+
+    loop: Loop
+    fields: tuple[Field, ...]
+
+    def describe(self) -> str:
+        return f"no value twice among all {', '.join(found.ident for found in self.fields)}"
+
+
 class DistinctSymbols(NamedTuple):
     field: Field
 
@@ -44,6 +55,7 @@ class DistinctSymbols(NamedTuple):
         return "no character twice"
 
 
+_MOST_CELLS_ONE_BY_ONE = 400
 _MOST_PAIRWISE = 30
 
 
@@ -57,23 +69,37 @@ def distinct(clause: Clause, *_: object) -> bool:
             return _counted_things(clause, count)
         if {*POINTS, *PLACES, "pair", "pairs"} & set(clause.words):
             rows(clause)
+        if not clause.linked and clause.words[:2] == ["no", "two"] and clause.sentence.section != "input":
+            _about_what_differs(clause)
     if clause.linked and clause.part == "all":
         return clause.say(map(DistinctSymbols, clause.texts()))
     if clause.linked and all(item.op == "tuple" for item in clause.subject):
         return _distinct_tuples(clause)
     fields = sequence_meant(clause)
-    is_row = len(fields) > 1 and len({found.scope for found in fields}) == 1
-    is_of_all = all(ANY in item.args for item in clause.subject) or {"integers", "numbers"} & set(clause.before(9))
-    if (len(fields) > 1 and fields[0].loop and is_of_all) or (len(fields) == 1 and _is_whole_matrix(clause, fields[0])):
-        # No value may occur twice anywhere, which is more than we can enforce.
-        clause.hints += [Distinct(found.loop, (found,)) for found in fields if found.loop]
-        return False
+    if clause.linked and len(fields) > 1 and all(ANY in item.args for item in clause.subject):
+        return _distinct_together(clause, fields)
     if clause.linked and 1 < len(clause.subject) < len(fields):
         return all(clause.compare([one], "≠", other) for one, other in combinations(clause.subject, 2))
+    if len(fields) == 1 and _is_whole_matrix(clause, fields[0]):
+        return clause.say([Unique(fields[0].loops[-2], (fields[0],))])
+    is_row = len(fields) > 1 and len({found.scope for found in fields}) == 1
+    if is_row and fields[0].loop and re.search(r"all (\w+ )?(integers|numbers) (?!<)", " ".join(clause.before(9))):
+        return clause.say([Unique(fields[0].loop, tuple(fields))])
     if all(found.loop for found in fields) and (not is_row or {"all", "values"} & set(clause.before(8))):
         return clause.say(Distinct(found.loop, (found,)) for found in fields if found.loop)
     pairs = combinations(fields if is_row and len(fields) < _MOST_PAIRWISE else [], 2)
     return clause.say(Condition(Expr("≠", (later.value, earlier.value))) for earlier, later in pairs)
+
+
+def _about_what_differs(clause: Clause) -> None:
+    """The subject of "no two sticks have the same length", or of "no two requests are the same"."""
+    loops = list(dict.fromkeys(found.loop for found in clause.declared("int", "real", "text") if found.loop))
+    if len(loops) != 1:
+        return
+    is_whole_row = clause.words[-1] in ("same", "equal", "identical", "coincide")
+    is_described = len(loops[0].body) == 1 and clause.words[-1] in clause.context.nouns
+    if (is_whole_row or is_described) and len(loops[0].body) == len(loops[0].fields):
+        clause.about([Expr("tuple", tuple(map(pointer, loops[0].fields)))])
 
 
 def distinct_tuples(clause: Clause, *values: object) -> bool:
@@ -118,6 +144,20 @@ def _counted_things(clause: Clause, count: Expr) -> bool:
     return loop is not None and is_clear and clause.say([Distinct(loop, tuple(loop.fields[:2]))])
 
 
+def _distinct_together(clause: Clause, fields: list[Field]) -> bool:
+    """As in "a_1, …, a_n, b_1, …, b_n are all distinct"."""
+    if not any(found.loop for found in fields):
+        return clause.say(Condition(Expr("≠", (b.value, a.value))) for a, b in combinations(fields, 2))
+    each = [Distinct(found.loop, (found,)) for found in fields if found.loop]
+    if (loop := fields[0].loop) and all(found.loop is loop for found in fields):
+        return clause.say([Unique(loop, tuple(fields))])
+    if len({found.loop for found in fields}) < len(fields):
+        clause.hints += each
+        return False
+    apart = [Expr("∉", (b.value, Expr("members", text=a.ident))) for a, b in combinations(fields, 2)]
+    return clause.say([*each, *map(Condition, apart)])
+
+
 def _distinct_tuples(clause: Clause) -> bool:
     if len(clause.subject) > 1:
         return all(clause.compare([one], "≠", other) for one, other in combinations(clause.subject, 2))
@@ -145,6 +185,18 @@ def permutation(clause: Clause, *_: object) -> bool:
     return bool(clause.facts)
 
 
+def _columns_apart(layout: Layout, _: list[Assertion], text: str) -> list[Fact]:
+    """Where it is unclear which values differ, those do that never repeat in a sample."""
+    columns: list[Distinct] = []
+    for loop in layout.loops if re.search(r"\b(are|is) (all |pairwise )*(distinct|different|unique)\b", text) else ():
+        for found in loop.fields if not loop.cases and max(loop.rounds, default=0) > 1 else ():
+            values = iter(found.seen)
+            if all(len(set(islice(values, count))) == count for count in loop.rounds):
+                columns.append(Distinct(loop, (found,)))
+    names = [column for column in columns if column.fields[0].kind == "text"]
+    return [*(names or columns)]
+
+
 def _apart(comparison: BoundComparison, fields: tuple[Field, ...]) -> Fact:
     """`a_i ≠ b_j`: no element of the later list is in the earlier."""
     earlier = [found for found in fields if found is not comparison.owner]
@@ -156,10 +208,12 @@ def _apart(comparison: BoundComparison, fields: tuple[Field, ...]) -> Fact:
 def _from_comparison(comparison: BoundComparison, left: Expr, sign: str, right: Expr) -> Fact | None:
     """`a_i ≠ a_j`, `(x_i, y_i) ≠ (x_j, y_j)` and `a_i ≠ b_j`."""
     pair, owner = comparison.two_rounds(left, right), comparison.owner
-    if not pair or not owner.loop or sign != "≠":
+    if not pair or not owner.loop or sign != "≠" or pair.is_mirrored:
         return None
     if set(pair.ones) != set(pair.others):
         return _apart(comparison, pair.ones + pair.others) if pair.is_any_two else None
+    if len(pair.ones) == 1 and len(left.args) == 2 and not set(left.args) & set(right.args):
+        return Unique(owner.loops[-2:][0], pair.ones)
     fields = tuple(sorted(pair.ones, key=comparison.layout.fields.index))
     return Distinct(owner.loop, fields, left.op == "set" or pair.ones != pair.others) if pair.is_any_two else None
 
@@ -168,6 +222,30 @@ def _prepare(plan: Plan) -> None:
     for fact in sorted(plan.ledger.facts(Distinct), key=lambda fact: len(fact.fields)):
         plan.keys[fact.loop].append(fact.fields)
         plan.apart.append((fact.loop, fact.fields))
+
+
+def _keep_apart(plan: Plan) -> None:
+    for fact in plan.ledger.facts(Distinct):
+        is_spare = not set(plan.key(fact.loop)) <= set(fact.fields)
+        if is_spare and len(fact.fields) == 1 and fact.fields[0] in fact.loop.fields:
+            _remember(plan, fact, Unique(fact.loop, fact.fields))
+    for unique in plan.ledger.facts(Unique):
+        _remember(plan, unique, unique)
+
+
+def _remember(plan: Plan, stated: Fact, unique: Unique) -> None:
+    """Makes the spec keep a set of the values so far, unless it has another for the same field."""
+    pool = unique.loop, unique.fields
+    is_taken = any(set(other[1]) & set(unique.fields) for other in plan.pools if other != pool)
+    if unique.loop in plan.drawings or is_taken:
+        return
+    plan.ledger.enforce(stated)
+    if pool not in plan.pools:
+        plan.pools.append(pool)
+        for position, found in enumerate(unique.fields):
+            tests = [Expr("∉", (found.value, Expr("members", text=unique.fields[0].ident)))]
+            tests += [Expr("≠", (found.value, earlier.value)) for earlier in unique.fields[:position]]
+            plan.solver.ranges[found].filters += map(Condition, tests)
 
 
 def _options(writer: ValueWriter, found: Field, method: str) -> dict[str, Option]:
@@ -184,25 +262,6 @@ def _row_options(writer: ValueWriter, loop: Loop) -> dict[str, Option]:
     return {"distinct": bool(facts), "returns": is_unordered and f"min({pair}), max({pair})"}
 
 
-def _other_columns(writer: ValueWriter, loop: Loop) -> list[Distinct]:
-    """The engine keeps rows apart by one key. Any other distinct column needs a check of its own."""
-    facts = [fact for fact in writer.ledger.facts(Distinct, loop) if len(fact.fields) == 1 and len(loop.body) > 1]
-    spare = [fact for fact in facts if fact.fields != writer.plan.key(loop) and fact.fields[0] in loop.fields]
-    return [] if loop in writer.plan.drawings else list(dict.fromkeys(spare))
-
-
-def _checks(writer: ValueWriter, found: Field, _: str) -> Iterator[str]:
-    for fact in _other_columns(writer, found.loop) if found.loop else ():
-        if fact.fields == (found,):
-            writer.ledger.enforce(fact)
-            row = fact.loop.ident
-            yield call("require", f"{found.ident}_row.setdefault({found.ident}, {row}) == {row}", '"values differ"')
-
-
-def _with_memories(writer: ValueWriter, loop: Loop, lines: list[str]) -> list[str]:
-    return [*(f"{fact.fields[0].ident}_row = {{}}" for fact in _other_columns(writer, loop)), *lines]
-
-
 def _permutation_call(array: ArrayWriter) -> str | None:
     if array.options == {"distinct": True} and tuple(map(python, array.values.limits(array.field))) == (
         "1",
@@ -210,6 +269,29 @@ def _permutation_call(array: ArrayWriter) -> str | None:
     ):
         return call("permutation", array.label, array.count, sep=array.separator)
     return None
+
+
+def _with_stripes(writer: ValueWriter, loop: Loop, lines: list[str]) -> list[str]:
+    """Finding an unused value for each cell is slow, so each row of a large matrix draws from its own remainder."""
+    whole = [outer for outer, fields in writer.plan.pools if list(fields) == loop.body and outer != loop]
+    if not whole or not whole[0].count or not loop.count or loop.size or loop.fields[0].kind != "int":
+        return lines
+    cell, limits = loop.fields[0], writer.limits(loop.fields[0])
+    parts = [part for expr in (*limits, loop.count) for part in expr.walk()]
+    varies = any(part.op == "index" or any(used.loop for used in writer.plan.layout.fields_in(part)) for part in parts)
+    if varies or writer.filters(cell)[1:] or writer.options(cell, "int") or writer.plan.is_kept(cell):
+        return lines
+    low, cells = python(plus(limits[0], whole[0].counter)), python(Expr("×", (whole[0].count, loop.count)))
+    stripe = call(
+        "ints",
+        quote(cell.ident),
+        python(loop.count),
+        low,
+        python(limits[1]),
+        step=python(whole[0].count),
+        distinct=True,
+    )
+    return [f"if s.guess({cells} > {_MOST_CELLS_ONE_BY_ONE}, False):", *indent([stripe]), "else:", *indent(lines)]
 
 
 _PHRASES: dict[str, Meaning] = {
@@ -231,10 +313,11 @@ KIND = ConditionKind(
     _PHRASES,
     rank=39,
     from_comparison=_from_comparison,
+    precautions=_columns_apart,
     prepares=_prepare,
+    finishes=_keep_apart,
     options=_options,
-    checks=_checks,
-    wraps=_with_memories,
     reads_array=_permutation_call,
     row_options=_row_options,
+    wraps=_with_stripes,
 )

@@ -3,7 +3,7 @@
 from countercase.inputs.reader.conditions.clause import Clause, Meaning
 from countercase.inputs.reader.conditions.facts import Condition
 from countercase.inputs.reader.conditions.kind import ConditionKind
-from countercase.inputs.reader.conditions.subjects import array_meant
+from countercase.inputs.reader.conditions.subjects import array_meant, things
 from countercase.inputs.reader.format.layout import Layout
 from countercase.inputs.reader.sentences.expression import ZERO, Expr, number
 
@@ -33,6 +33,15 @@ def some(clause: Clause, *values: object) -> bool:
     return clause.say(filter(None, [for_some(Expr(sign, (subject, value)), clause.layout)]))
 
 
+def not_all_equal(clause: Clause, *values: object) -> bool:
+    if named := next((value for value in values if isinstance(value, list)), None):
+        things(clause, named)
+    if not (array := array_meant(clause)):
+        return False
+    every = (Expr("all", text=array.ident),)
+    return clause.say([Condition(Expr("<", (Expr("min", every), Expr("max", every))))])
+
+
 def has_type(clause: Clause, *values: list[str] | None) -> bool:
     tag = next(value for value in values if value)[-1]
     tags = [switch.tag for switch in clause.layout.switches]
@@ -43,6 +52,10 @@ def has_type(clause: Clause, *values: list[str] | None) -> bool:
 _PHRASES: dict[str, Meaning] = {
     "at least one [of] [@gap] $be ($trait|not zero|$greater than @value|[equal to] @value)": some,
     "at least one ($trait $numbers|[$numbers] [equal to] @value) [among (them|these)]": some,
+    "at least two (distinct|different) $numbers": not_all_equal,
+    "not [the case that] all [of] [the] [them|$numbers] [@things] are (equal|the same)|not all (equal|the same)": (
+        not_all_equal
+    ),
     "at least one [of the] $queries [is|will be] [of|with|has] [the] (type @types|@types (type|kind))": has_type,
     "[there (is|exists)] at least one (type @types|@types type) $queries": has_type,
 }

@@ -43,6 +43,24 @@ def vertex_count(loop: Loop) -> Expr | None:
     return size if size.op == "value" else None
 
 
+def is_tree_in_samples(loop: Loop) -> bool:
+    if not (pair := ends(loop)):
+        return False
+    edges = iter(zip(pair[0].seen, pair[1].seen, strict=True))
+    for count in loop.rounds:
+        component: dict[str, set[str]] = {}
+        for _ in range(count):
+            one, other = (component.setdefault(vertex, {vertex}) for vertex in next(edges))
+            if one is other:
+                return False
+            small, large = sorted((one, other), key=len)
+            large |= small
+            component.update(dict.fromkeys(small, large))
+        if count and len(component) != count + 1:
+            return False
+    return True
+
+
 class Graph(NamedTuple):
     size: Expr
     first: Expr
@@ -175,6 +193,14 @@ def defects(clause: Clause) -> bool:
     return shape(tuple(quality for quality, stems in cues.items() if any(stem in words for stem in stems)), clause)
 
 
+def two_distinct(clause: Clause, *_: object) -> bool:
+    """As in "p, q and c, the numbers of two different people and a cost"."""
+    loop = next((found.loop for found in clause.latest("int") if found.origin[0] == clause.place[0]), None)
+    if not loop or not (pair := ends(loop)) or clause.after(1) == ["<formula>"]:
+        return False
+    return clause.say([Condition(Expr("≠", (pair[0].value, pair[1].value)))])
+
+
 _SINGLE_EDGES = (
     "no (two|pair of) [@gap] connected [directly] (by|with) more than one [@gap]",
     "($upper|only) one [@gap] $link [@gap] (between|connect*|join*|from) [@gap]",
@@ -202,7 +228,7 @@ _CONNECTED = (
 
 def _trees_in_samples(_: Document, layout: Layout, __: list[Assertion]) -> Iterator[Fact]:
     for loop in layout.loops:
-        if vertex_count(loop) and any(loop.rounds) and ends(loop):
+        if vertex_count(loop) and any(loop.rounds) and is_tree_in_samples(loop):
             yield from (Shape(loop, quality) for quality in TREE)
 
 
@@ -264,6 +290,7 @@ _PHRASES: dict[str, Meaning] = {
     "(exactly one|a unique) [simple] (path|route|way) [@gap] (any|every|each) [@gap]": partial(shape, TREE),
     "|".join(_SINGLE_EDGES): partial(shape, ("no multi",)),
     "|".join(_NO_LOOPS): partial(shape, ("no loops",)),
+    "of two (distinct|different) @word": two_distinct,
     "|".join(_CONNECTED): partial(shape, ("connected",)),
 }
 KIND = ConditionKind(

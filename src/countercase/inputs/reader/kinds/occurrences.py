@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from countercase.inputs.reader.conditions.clause import Clause, Meaning
 from countercase.inputs.reader.conditions.facts import Condition
+from countercase.inputs.reader.conditions.glossary import symbol_for
 from countercase.inputs.reader.conditions.kind import ConditionKind
 from countercase.inputs.reader.conditions.symbols import Symbols
+from countercase.inputs.reader.conditions.vocabulary import UNITS
 from countercase.inputs.reader.format.layout import Field
 from countercase.inputs.reader.sentences.expression import ONE, ZERO, Expr
 from countercase.inputs.reader.spec.code import Option, requirement
@@ -47,6 +49,17 @@ def occurs_each(clause: Clause, symbols: Symbols) -> bool:
     return clause.say(Occurs(found, symbol, least, most) for found in clause.texts() for symbol in symbols.characters)
 
 
+def described_cells(clause: Clause, count: Expr, *_: object) -> bool:
+    """As in "at least one black square", where the story says which character is black."""
+    least, most = _times(clause, count)
+    names_cells = any(word.startswith(("cell", "square")) for word in clause.words)
+    for found in clause.declared("text"):
+        symbol = symbol_for(clause.words, set("".join(found.seen)), clause.context.story)
+        if symbol and (names_cells or (found.loop and count == ONE and clause.words[-1] not in UNITS)):
+            clause.say([Occurs(found, symbol, least, most)])
+    return bool(clause.facts)
+
+
 def _counts(writer: ValueWriter, found: Field, *, in_each: bool) -> str | None:
     facts = [fact for fact in writer.ledger.facts(Occurs, found) if fact.in_each == in_each or not found.loop]
     visible = [fact for fact in facts if writer.layout.precede(found, fact.least, fact.most or fact.least)]
@@ -74,5 +87,6 @@ _PHRASES: dict[str, Meaning] = {
     "@symbol (occurs|appears) [in @things] ($upper|$lower|exactly) (once|@value times)": occurs,
     "contain* (all|each|both) [of] @symbols [at least once]": occurs_each,
     "[each of] @symbols [each] (occur*|appear*|exist*) [in @things] (exactly|at least) once": occurs_each,
+    "($upper|$lower|exactly) @value (@word [cell*|square*]|(cell*|square*) [that|which] $be @gap)": described_cells,
 }
 KIND = ConditionKind(_PHRASES, rank=44, options=_options, checks=_count_checks)

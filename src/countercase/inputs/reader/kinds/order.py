@@ -45,6 +45,11 @@ class Pinned(NamedTuple):
 _ORDERS = {"<": '"<"', "≤": '"<="', ">": '">"', "≥": '">="'}
 
 
+def ascending(clause: Clause) -> bool:
+    fields = [found for found in sequence_meant(clause) if found.loop and found.kind != "text"]
+    return len(fields) == 1 and clause.say([Ordered(fields[0], "≤")])
+
+
 def in_order(clause: Clause, named: list[Expr] | None = None) -> bool:
     if named and not things(clause, named):
         return False
@@ -94,7 +99,7 @@ def _pinned(comparison: BoundComparison, left: Expr, sign: str, right: Expr) -> 
 def _from_comparison(comparison: BoundComparison, left: Expr, sign: str, right: Expr) -> Fact | None:
     """`a_i < a_{i+1}` and `a_1 = 0`."""
     pair = comparison.two_rounds(left, right)
-    if not pair or len(pair.ones) != 1 or pair.ones != pair.others or sign not in "<≤≥>":
+    if not pair or len(pair.ones) != 1 or pair.ones != pair.others or sign not in "<≤≥>" or pair.is_mirrored:
         return _pinned(comparison, left, sign, right)
     return Ordered(comparison.owner, sign if pair.is_ascending else MIRRORED[sign])
 
@@ -138,6 +143,7 @@ def _in_parts(array: ArrayWriter) -> str | None:
 
 
 _PHRASES: dict[str, Meaning] = {
+    "from [the] smallest to [the] largest": ascending,
     "[each] [sorted|given|listed] [in] [the] [strictly] $direction [order] [of $all @things]": in_order,
     "[sorted|given|listed] in [the] order of [strictly] $direction [of] @things": in_order,
 }

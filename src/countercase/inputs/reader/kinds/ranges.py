@@ -36,6 +36,15 @@ def bound(sign: str, clause: Clause, value: Expr) -> bool:
     return clause.compare(_measured(clause), sign, value)
 
 
+def exceeds(clause: Clause, value: Expr) -> bool:
+    return bound("≤" if "neither" in clause.sentence.words else ">", clause, value)
+
+
+def neither(clause: Clause) -> bool:
+    """Part of "neither the sum of n nor the sum of m exceeds", which `exceeds` reads."""
+    return clause.after(2) == ["the", "sum"] and "exceeds" in clause.sentence.words
+
+
 def exactly(clause: Clause, value: Expr, other: Expr | None = None) -> bool:
     subjects = _measured(clause)
     is_size = all(item.op in ("abs", "sum") for item in subjects)
@@ -84,6 +93,12 @@ def is_length(clause: Clause, sizes: list[Expr], texts: list[Expr]) -> bool:
     )
 
 
+def have_lengths(clause: Clause, *sizes: Expr) -> bool:
+    texts = clause.texts()
+    pairs = zip(map(length, texts), sizes, strict=False)
+    return len(texts) == len(sizes) and all(clause.compare([text], "=", size) for text, size in pairs)
+
+
 def has_digits(clause: Clause, digits: Expr) -> bool:
     fields = [found for found in clause.fields() if found.kind == "int" and not found.padding]
     if not fields or digits.op != "number" or not 1 < digits.value < 100:
@@ -126,6 +141,8 @@ _PHRASES: dict[str, Meaning] = {
     "$lower @value": partial(bound, "≥"),
     "[strictly] (less|smaller|fewer|shorter) than @value": partial(bound, "<"),
     "[strictly] (greater|more|larger|longer|bigger) than @value": partial(bound, ">"),
+    "exceeds @value": exceeds,
+    "neither|nor": neither,
     "not equal [to] @value|differ* from @value": partial(bound, "≠"),
     "(between|from|range* [from|between|of]) @value (and|to|through|up to|till) @value": between,
     "(in|within|from|belongs to) [the] [range|interval|segment] @range": lambda clause, ends: between(clause, *ends),
@@ -134,6 +151,7 @@ _PHRASES: dict[str, Meaning] = {
     "(exactly|equal to|equals [to]|is|are (both|all|each)) @value [or @value]": exactly,
     "@things is the length of [the] [string] @things": is_length,
     "@value (character|letter|digit) $text": has_length,
+    "of (length|lengths) @value and @value [,] respectively": have_lengths,
     "@value digit [positive] (integer|number)": has_digits,
     "(same|equal) (length|lengths)|$be (equal|the same)": equal,
     "positive|natural|nonnegative|negative|nonzero": sign,

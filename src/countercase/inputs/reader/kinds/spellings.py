@@ -21,8 +21,6 @@ from countercase.inputs.reader.spec.values import ValueWriter
 
 
 class Pattern(NamedTuple):
-    """A shape that only the samples suggest."""
-
     field: Field
     regex: str
 
@@ -90,6 +88,7 @@ def _suggest(document: Document, layout: Layout, assertions: list[Assertion]) ->
     stated = [assertion.fact for assertion in assertions if not assertion.hint]
     measured = {found for fact in stated if isinstance(fact, Condition) for found in layout.fields_in(fact.expr)}
     listed = [fact.field for fact in stated if isinstance(fact, OneOf)]
+    listed += [assertion.fact.field for assertion in assertions if isinstance(assertion.fact, Pattern)]
     for found in layout.fields:
         if found.kind == "text" and found.seen and found not in listed:
             if found not in measured and not found.length:
@@ -100,9 +99,9 @@ def _suggest(document: Document, layout: Layout, assertions: list[Assertion]) ->
 
 def _length(found: Field, layout: Layout) -> list[Fact]:
     """A string that is always as long as an earlier number has that length."""
-    lengths = {str(len(token)) for token in found.seen}
-    earlier = [other for other in layout.fields[: layout.fields.index(found)] if encloses(other.scope, found.scope)]
-    sizes = [other for other in earlier if other.kind == "int" and set(other.seen) == lengths]
+    sizes = [
+        other for other in layout.fields if other.ident in found.always_as_long and encloses(other.scope, found.scope)
+    ]
     return [Condition(Expr("=", (found.term, size.value))) for size in sizes[-1:] if max(map(len, found.seen)) > 1]
 
 
@@ -112,7 +111,8 @@ def _prepare(plan: Plan) -> None:
 
 def _pattern(writer: ValueWriter, found: Field) -> list[str] | None:
     for pattern in writer.ledger.take(Pattern, found):
-        writer.ledger.notes.append(f"The shape of {found.ident} is taken from the samples.")
+        if writer.ledger.is_hint(pattern):
+            writer.ledger.notes.append(f"The shape of {found.ident} is a guess that fits the samples.")
         return [call("pattern", quote(found.ident), quote(pattern.regex))]
     return None
 

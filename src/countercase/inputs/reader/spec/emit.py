@@ -120,7 +120,7 @@ class _Writer:
         count = self.count(loop)
         if loop in self.plan.drawings:
             return self.drawing(loop, count)
-        is_array = len(loop.body) == len(loop.fields) == 1 and not loop.cases
+        is_array = len(loop.body) == len(loop.fields) == 1 and not loop.cases and not self.additions(loop)
         array = ArrayWriter(self.values, loop, count).write() if is_array else None
         lines = [f"{loop.fields[0].ident} = {array}"] if array else self.rows(loop, count)
         for kind in all_kinds():
@@ -164,7 +164,7 @@ class _Writer:
         returned = list(key) or list(filter(self.plan.is_kept, loop.columns))
         options = merged(kind.row_options(self.values, loop) for kind in all_kinds())
         result = options.pop("returns", ", ".join(found.ident for found in returned))
-        body = [*self.body(loop.body), *([f"return {result}"] if result else [])]
+        body = [*self.body(loop.body), *self.additions(loop), *([f"return {result}"] if result else [])]
         sep = None if loop.across_lines else '" "'
         reading = call("cases" if loop.cases and not key and not sep else "rows", count, name, **options, sep=sep)
         row = function(name, loop.ident if loop.ident in identifiers(body) else "_", body)
@@ -173,7 +173,13 @@ class _Writer:
     def memories(self, loop: Loop) -> list[str]:
         """What rounds must remember of each other."""
         indexed = [found for found in self.plan.uses["previous"] if loop is next(o for o in found.loops if not o.cases)]
-        return sorted(f"{found.ident}_at = {{}}" for found in indexed)
+        lines = sorted(f"{found.ident}_at = {{}}" for found in indexed)
+        return lines + [f"{fields[0].ident}_set = set()" for outer, fields in self.plan.pools if outer is loop]
+
+    def additions(self, loop: Loop) -> list[str]:
+        """They end the row, so that a row that is drawn again has used up no values."""
+        pools = [fields for _, fields in self.plan.pools if fields[0] in loop.fields]
+        return [f"{fields[0].ident}_set.add({found.ident})" for fields in pools for found in fields]
 
     def columns(self, returned: list[Field], reading: str) -> list[str]:
         if not any(map(self.plan.is_kept, returned)):

@@ -47,9 +47,8 @@ def _complete(found: Field, solver: BoundSolver, ledger: Enforcement) -> None:
 
 def _below_first_count(found: Field, most: Expr, layout: Layout) -> Expr:
     """A value that never exceeds an earlier number in the samples may well be an index below it."""
-    earlier = [other for other in layout.fields[: layout.fields.index(found)] if encloses(other.scope, found.scope)]
-    counts = [other for other in earlier if other.kind == "int" and not other.loop and found.loop]
-    counts = [other for other in counts if any(len(token) < 19 and int(token) >= most.value for token in other.seen)]
+    earlier = [other for other in layout.fields if other.ident in found.never_above and other.kind == "int"]
+    counts = [other for other in earlier if not other.loop and encloses(other.scope, found.scope)]
     return apply("min", most, counts[0].value) if counts and found.kind == "int" else most
 
 

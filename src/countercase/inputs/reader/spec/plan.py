@@ -45,6 +45,8 @@ class Plan:
         self.keys: dict[Loop, list[tuple[Field, ...]]] = defaultdict(list)
         self.apart: list[tuple[Loop, tuple[Field, ...]]] = []
         """Fields that need other values in each round of the loop."""
+        self.pools: list[tuple[Loop, tuple[Field, ...]]] = []
+        """Fields whose values so far the spec keeps in one set."""
         self.afterwards: dict[Loop, list[Condition]] = defaultdict(list)
         """Conditions on a whole loop, such as on its sum."""
         self.uses: dict[str, set[Field]] = defaultdict(set)
@@ -52,6 +54,8 @@ class Plan:
         for kind in all_kinds():
             kind.prepares(self)
         self.solver = self.solve()
+        for kind in all_kinds():
+            kind.finishes(self)
         guess_missing_bounds(self.solver, self.ledger, self.settled)
 
     def confine(self, found: Field, low: Expr, high: Expr) -> None:
