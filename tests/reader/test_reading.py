@@ -35,3 +35,8 @@ def test_quotation_marks_and_backslashes_cannot_end_the_docstring():
     section = 'The only line contains a string w (1 ≤ |w| ≤ 9) consisting of characters `"` and `\\`.'
     [line] = reading_of(section, '"""\\')
     assert line.startswith("w: length 1 to 9, made of [")
+
+
+def test_a_real_bound_is_a_decimal():
+    section = "The only line contains a real number x (0.25 ≤ x ≤ 1.5) with at most 2 digits after the decimal point."
+    assert reading_of(section, "0.5")[0].startswith("x: 0.25 to 1.5")

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from decimal import Decimal
 
 from countercase.inputs.reader.conditions.facts import Condition
 from countercase.inputs.reader.format.layout import FIELD_OPS, Field, Loop, Node, Scope, Switch
@@ -27,10 +28,16 @@ def reading(stated: ValueWriter, drawn: ValueWriter) -> list[str]:
     text = "\n".join(_Describer(stated, drawn).body(stated.layout.body))
     for code, plain in _PLAINER.items():
         text = text.replace(code, plain)
+    text = re.sub(r"Fraction\((-?\d+), (\d+)\)", _decimal, text)
     text = re.sub(r"len\((\w+)\)", r"|\1|", text)
     if any(found.ident == "S" and found.label.text == "s" for found in stated.layout.fields):
         text = re.sub(r"(?<![\w\"[])S(?=[:|)]| [!=])", "s", text)
     return text.split("\n")
+
+
+def _decimal(fraction: re.Match[str]) -> str:
+    top, bottom = map(int, fraction.groups())
+    return f"{Decimal(top) / bottom:f}" if 10**20 % bottom == 0 else f"{top}/{bottom}"
 
 
 class _Describer:
