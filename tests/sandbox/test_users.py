@@ -18,10 +18,15 @@ AS_NOBODY = {"user": NOBODY, "group": NOBODY, "extra_groups": [], "capture_outpu
 
 
 def python_for_nobody(environment):
-    """Root's own interpreter may be in root's home."""
+    """Root's own interpreter, or its libraries, may be in root's home."""
     for python in (sys.executable, system.python()):
         try:
-            if subprocess.run([python, "-c", "import tomllib, pytest"], env=environment, **AS_NOBODY).returncode == 0:
+            if (
+                subprocess.run(
+                    [python, "-c", "import pytest, countercase.cli.app"], env=environment, **AS_NOBODY
+                ).returncode
+                == 0
+            ):
                 return python
         except OSError:
             continue
