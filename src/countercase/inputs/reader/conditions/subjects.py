@@ -71,6 +71,10 @@ def length_of(clause: Clause, named: list[Expr] | None = None) -> bool:
             return False
     elif named or clause.words[-1] in ("of", "the") or clause.after(1) == ["of"]:
         return False
+    # The length of a line of several words is not that of each word.
+    has_words = any(found.loop and not found.loop.across_lines for found in clause.texts())
+    if has_words and not named and {"text", "line"} & set(clause.words):
+        return False
     return clause.about(map(length, clause.texts()))
 
 

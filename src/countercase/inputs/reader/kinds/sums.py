@@ -11,10 +11,11 @@ from typing import NamedTuple
 from countercase.inputs.reader.conditions.binding import pointer
 from countercase.inputs.reader.conditions.clause import Clause, Meaning, length
 from countercase.inputs.reader.conditions.comparisons import BoundComparison, Unbound
-from countercase.inputs.reader.conditions.facts import Condition
+from countercase.inputs.reader.conditions.facts import Assertion, Condition
 from countercase.inputs.reader.conditions.kind import ConditionKind
 from countercase.inputs.reader.conditions.subjects import length_of, things
-from countercase.inputs.reader.format.layout import Field
+from countercase.inputs.reader.format.layout import Field, Layout
+from countercase.inputs.reader.sentences.document import Document
 from countercase.inputs.reader.sentences.expression import MIRRORED, Expr, apply, number, plus
 from countercase.inputs.reader.spec.bounds import BoundSolver
 from countercase.inputs.reader.spec.code import Option, call
@@ -22,6 +23,8 @@ from countercase.inputs.reader.spec.intervals import interval
 from countercase.inputs.reader.spec.plan import Plan
 from countercase.inputs.reader.spec.printing import is_printable, python, quote
 from countercase.inputs.reader.spec.values import ValueWriter
+
+_SAYS_SUM = re.compile(r"\b(?:sum|total)(?: sum)?\b|\b(?:separately|respectively)\b|∑", re.IGNORECASE)
 
 
 class Total(NamedTuple):
@@ -98,6 +101,15 @@ def sum_limit(condition: Condition, found: Field) -> tuple[str, Expr] | None:
     return {"<": ("≤", plus(limit, -1)), ">": ("≥", plus(limit, 1))}.get(sign, (sign, limit))
 
 
+def _shares(_: Document, __: Layout, assertions: list[Assertion]) -> Iterator[Total]:
+    """Whether "the sum of n and m" bounds each sum or both together, a share of the limit for each is legal."""
+    totals = [(one.source, one.fact) for one in assertions if isinstance(one.fact, Total) and not one.hint]
+    for source, total in totals:
+        sharing = {other.amount for said, other in totals if said == source and other.limit == total.limit}
+        if len(sharing) > 1 and total.limit.op == "number" and len(_SAYS_SUM.findall(source)) == 1:
+            yield Total(total.amount, number(total.limit.value // len(sharing)))
+
+
 def _prepare(plan: Plan) -> None:
     plan.stated += [Condition(Expr("≤", (total.amount, total.limit))) for total in plan.ledger.facts(Total)]
 
@@ -155,5 +167,12 @@ _PHRASES: dict[str, Meaning] = {
     "[the] total number of @word": number_of,
 }
 KIND = ConditionKind(
-    _PHRASES, rank=45, from_comparison=_total, prepares=_prepare, refines=_refine, options=_options, checks=_checks
+    _PHRASES,
+    rank=45,
+    from_comparison=_total,
+    suggests=_shares,
+    prepares=_prepare,
+    refines=_refine,
+    options=_options,
+    checks=_checks,
 )
