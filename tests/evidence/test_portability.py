@@ -146,6 +146,11 @@ def test_a_deep_reference_convicts(hack):
     assert hack(python("print(int(input()) % 1000)"), DEEP, ref=[reference]).status == "broken"
 
 
+def test_a_reference_that_is_slow_on_the_only_telling_input_is_waited_for(hack):
+    reference = python("import time\nn = int(input())\nwhile n > 5 and time.process_time() < 1.5: pass\nprint(n)")
+    assert hack(python("print(int(input()) % 1000)"), DEEP, ref=[reference]).status == "broken"
+
+
 def test_a_reference_that_dies_in_a_thread_convicts_nobody(hack):
     reference = python("import threading\nthreading.Thread(target=lambda: {}[9]).start()")
     with pytest.raises(UserError, match=r"fails sample-1 on Python .*KeyError: 9"):

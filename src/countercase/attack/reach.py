@@ -20,12 +20,16 @@ class Reach:
     is_exhaustive: bool = False
 
     def add(self, observation: Observation) -> None:
-        case, compared = observation.case, observation.evidence.compared
+        case = observation.case
         self.runs += 1
-        self.compared += compared
+        self.add_comparison(observation)
         self.longest = max(self.longest, len(case.data))
-        self.longest_compared = max(self.longest_compared, len(case.data) * compared)
         self.ran_full_size |= case.making is not None and case.making.recipe.fill and case.making.recipe.size == LARGEST
+
+    def add_comparison(self, observation: Observation) -> None:
+        if observation.evidence.compared:
+            self.compared += 1
+            self.longest_compared = max(self.longest_compared, len(observation.case.data))
 
     def described(self, trial: Trial) -> str:
         opening = f"No failure in {self.runs:,} input{'s' * (self.runs != 1)}. That does not prove the program correct."

@@ -15,10 +15,14 @@ from countercase.attack.leads import Leads
 from countercase.attack.outcome import Outcome
 from countercase.attack.reach import Reach
 from countercase.attack.trial import Trial, can_be_enlarged
+from countercase.evidence.oracle import NO_ANSWER
 from countercase.evidence.regularities import Regularity
 from countercase.inputs.engine.styles import LARGEST
 from countercase.problem.model import Program, Verdict, read_data
 from countercase.progress import Progress, silent
+
+_BYTES_WORTH_KEEPING = 100_000
+_MOST_UNANSWERED = 100
 
 
 def attack(
@@ -54,6 +58,7 @@ class _Search:
         self._trial, self._leads = Trial(arena, candidate), Leads(arena, candidate)
         self._tried, self._reach = Counter[str](), Reach()
         self._timing = 0.0
+        self._unanswered: list[Observation] = []
         self._suspicion: _Suspicion | None = None
         self._doubted: Outcome | None = None
         self._doubted_sizes: dict[tuple[Verdict, str], int] = {}
@@ -86,6 +91,7 @@ class _Search:
                 return
             if not (batch := explorer.next_batch(deadline)):
                 self._reach.is_exhaustive = explorer.listed_all
+                self._wait_for_answers(deadline)
                 return
             name = batch.strategy.name
             self._progress(f"Searching: {self._reach.runs:,} inputs tried; now {name}")
@@ -95,12 +101,22 @@ class _Search:
                 for observation, lead in self._leads.follow([one for one in observations if not one.wrong], deadline):
                     self._weigh(observation, lead)
 
+    def _wait_for_answers(self, deadline: float) -> None:
+        """When the inputs run out before the budget does, the rest goes to those that the oracle was too slow for."""
+        for waiting in self._unanswered:
+            if self._outcome or time.monotonic() >= deadline:
+                return
+            observation = self._trial.wait_for_answer(waiting, deadline)
+            self._reach.add_comparison(observation)
+            if observation.wrong:
+                self._weigh(observation, None)
+
     def _try_all(self, name: str, cases: list[Case]) -> list[Observation]:
         """The observations worth learning from: large inputs are let go."""
         observations: list[Observation] = []
         while len(observations) < len(cases) and not self._outcome:
             observations += self._try(name, cases[len(observations) :], None, patient=True)
-        return [observation for observation in observations if len(observation.case.data) < 100_000]
+        return [observation for observation in observations if len(observation.case.data) < _BYTES_WORTH_KEEPING]
 
     def _try(self, name: str, cases: list[Case], deadline: float | None, patient: bool) -> list[Observation]:
         observations = self._trial.observe(cases, deadline, patient=patient)
@@ -111,9 +127,16 @@ class _Search:
             self._reach.add(observation)
             if observation.wrong:
                 self._weigh(observation, None)
+            elif self._lacks_only_time(observation):
+                self._unanswered.append(observation)
             if self._outcome:
                 break
         return observations
+
+    def _lacks_only_time(self, observation: Observation) -> bool:
+        answer, is_small = observation.evidence.answer, len(observation.case.data) < _BYTES_WORTH_KEEPING
+        is_late = answer is NO_ANSWER or answer.failure == Verdict.TLE
+        return self._arena.has_oracle and is_late and is_small and len(self._unanswered) < _MOST_UNANSWERED
 
     def _timed(self, case: Case) -> Observation:
         """Follow up a slow run. At full size it is likelier to pass the limit, and takes no longer to wait for."""

@@ -1,5 +1,6 @@
 """Running one candidate on many inputs, quickly."""
 
+import time
 from collections import Counter
 from collections.abc import Sequence
 from copy import replace
@@ -56,6 +57,12 @@ class Trial:
             seconds = found.run.time
             self._slowest = max(self._slowest, seconds if len(case.data) <= _LARGE_BYTES else min(seconds, 0.5))
         return Observation(case, found)
+
+    def wait_for_answer(self, observation: Observation, deadline: float) -> Observation:
+        """Give the oracle all the time that it is due, on an input where the short wait was not enough."""
+        found, seconds = observation.evidence, min(2 * self.arena.problem.limits.time, deadline - time.monotonic())
+        answers = self.arena.oracle.answers([found.input], max(seconds, _QUICK_SECONDS), quick=True)
+        return Observation(observation.case, self._looked_at_again(self._glance([found.input], [found.run], answers)[0]))
 
     def _answers(self, inputs: list[bytes], seconds: float, deadline: float | None) -> list[Answer]:
         oracle, test_with = self.arena.oracle, self._rules.legality.test_with
