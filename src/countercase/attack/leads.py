@@ -11,6 +11,7 @@ from countercase.errors import CountercaseError
 from countercase.evidence.legs import Leg
 from countercase.evidence.oracle import GIVE_A_REFERENCE
 from countercase.evidence.output_format import OutputFormat
+from countercase.evidence.rules import Evidence
 from countercase.judging.results import Run
 from countercase.judging.sanitizers import sanitizer_complaint
 from countercase.problem.model import Program, Verdict, read_data
@@ -34,9 +35,13 @@ class Leads:
             threading.Thread(target=self._build_checked, daemon=True).start()
         unjudged = [one for one in passed if not one.evidence.compared]
         cases = [one.case for one in unjudged]
-        looks: list[tuple[Observer, list[Case]]] = [
-            (self.misformatted, [one.case for one in unjudged if self._format.fault(one.evidence.run.output)][:1])
+        # A reference whose answer is as strange says that the input is to blame.
+        strange = [
+            one.case
+            for one in unjudged
+            if self._format.fault(one.evidence.run.output) and not self._is_strange(one.evidence)
         ]
+        looks: list[tuple[Observer, list[Case]]] = [(self.misformatted, strange[:1])]
         if self._checked_build_ready:
             # A checked run costs as much as ten, and matters most where nothing else can judge.
             looks.append((self.checked, [one.case for one in passed[:: -8 if unjudged else -48]]))
@@ -44,6 +49,12 @@ class Leads:
             looks += [(self.unsteady, cases[-2:]), (self.leaky, cases[-2:])]
         for observe, chosen in looks:
             yield from ((one, observe) for one in (observe(chosen, deadline) if chosen else ()) if one.wrong)
+
+    def _is_strange(self, found: Evidence) -> bool:
+        answer = found.answer
+        return answer.failure == Verdict.RE or (
+            answer.output is not None and self._format.is_unlikely(answer.output, found.input)
+        )
 
     def _build_checked(self) -> None:
         # The search may end, and close the runner, before the compiler does.

@@ -62,7 +62,9 @@ class Trial:
         """Give the oracle all the time that it is due, on an input where the short wait was not enough."""
         found, seconds = observation.evidence, min(2 * self.arena.problem.limits.time, deadline - time.monotonic())
         answers = self.arena.oracle.answers([found.input], max(seconds, _QUICK_SECONDS), quick=True)
-        return Observation(observation.case, self._looked_at_again(self._glance([found.input], [found.run], answers)[0]))
+        return Observation(
+            observation.case, self._looked_at_again(self._glance([found.input], [found.run], answers)[0])
+        )
 
     def _answers(self, inputs: list[bytes], seconds: float, deadline: float | None) -> list[Answer]:
         oracle, test_with = self.arena.oracle, self._rules.legality.test_with
