@@ -53,7 +53,9 @@ _PLACE = (
     r"|[\w+]+\W{0,2}-?th (?:of (?:them|which|these)|integer|number|value|character|element|one)s?\b(?! (?:in|of) the)"
     r"|(?:only|single) (?:\w+ )?(?:integer|number)\b|(?:lines?|output|input|quotes|order (?:of|in which|they))\b"
 )
-_OPENING = rf"\bthe (?!{_PLACE})|\b(?:its|their) |\b(?=(?:{_EXTREME}|number of|answers?|sum|total|expected)\b)"
+_OPENING = (
+    rf"\bthe (?!{_PLACE})|\b(?:its|their) |(?<=\w)['’]s |\b(?=(?:{_EXTREME}|number of|answers?|sum|total|expected)\b)"
+)
 _END_OF_HEAD = (
     r"[,;:.—(]| - |\b(?:of|that|which|who|whose|whom|where|when|in|on|at|to|for|from|with|by|after|before|among|between"
     r"|if|such|so|as|and|or|modulo|you|he|she|they|we|it|can|will|is|are|the|an?|satisfying|having|over|needed)\b"

@@ -23,7 +23,7 @@ _OPENS_RANGE = word_set("between from not at no in")
 _EXPLAINS = re.compile(
     r"(—|-|denot\w+|means?|meaning|indicat\w+|represent(s|ing)?|describ(es?|ing)|defin(es?|ing)|giving|providing"
     r"|implying|stand(s|ing)?|show(s|ing)?|specif(y|ies|ying)|correspond(s|ing)?|where <\S+>"
-    r"|which (represents?|are \w+s of)|(,|:|\(|is|are|being|equals|equal to) (the|how|number))( |$)"
+    r"|which ((will )?(represents?|gives?)|are \w+s of)|(,|:|\(|is|are|being|equals|equal to) (the|how|number))( |$)"
 )
 _ENDS_EXPLANATION = re.compile(
     r"(,|and) (all|each|every|they|it|no|with|one of|forming|listed|given)\b|such that"

@@ -97,6 +97,8 @@ class Binder:
             return
         if signs == ["="] and DOTS in sides[1]:
             signs, sides[1] = ["∈"], [Expr("set", tuple(sides[1]))]
+        if set(signs) == {"="} and sides[-1][0].op in ("number", "quoted"):
+            sides, signs = [[item for side in sides[:-1] for item in side], sides[-1]], ["="]
         steps = [*zip(pairwise(sides), signs, strict=True), *self.shortcuts(sides, signs)]
         for (lefts, rights), sign in steps:
             for left, right in product(lefts, rights) if sign else ():

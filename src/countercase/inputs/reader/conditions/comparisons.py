@@ -47,6 +47,10 @@ class BoundComparison:
         self.chosen, self.layout, self.over_cases = chosen, layout, over_cases
         self.owner = layout.last(chosen.values()) or layout.fields[0]
         """The field that is read last. The comparison is enforced there."""
+        if len(chosen) == 2 and len({found.loop for found in chosen.values()}) == 1:
+            # In `r_i < l_{i+1}`, that is the one of the later round.
+            offsets = {at.offset: found for ref, found in chosen.items() if (at := self.round(ref)) and at.symbol}
+            self.owner = offsets[max(offsets)] if len(offsets) == 2 else self.owner
         rounds = [self.round(reference) for reference, found in chosen.items() if found is self.owner]
         self.here = max((at for at in rounds if at and at.symbol), default=None, key=lambda at: at.offset)
         self.guard: Expr | None = None

@@ -29,7 +29,7 @@ class Steer(Enum):
 
 _TURNS = {
     "guaranteed|(may|can) [safely] assume|it is (assured|ensured|promised)": Steer.PROMISE,
-    "we guarantee|additional constraint*": Steer.PROMISE,
+    "we guarantee|it is given that|additional constraint*": Steer.PROMISE,
     "in other words|(that|this) is (,|:)|i.e.|[more] formally|namely|more (precisely|specifically)": Steer.RESTATEMENT,
     "there (is|exist*) (at least one|an|a|some|@index) [integer|index] [@index] [LEFT <relations> RIGHT] $such_that": (
         Steer.EXISTENCE
@@ -47,20 +47,28 @@ _TURNS = {
     "[please] (see|refer to|look at) [the] (sample*|example*|note*)": Steer.REMARK,
     "[where] @lengths ($be|denote*|represent*|means) the length* of $all [$text] @things [RIGHT]": Steer.HARMLESS,
     "not (necessarily|have to|need to) [be] $freedom {$also $freedom}": Steer.HARMLESS,
-    "[(some|several|multiple|two|different) [of] [@gap]] $may $freedom {$also $freedom}": Steer.HARMLESS,
+    "[(some|several|multiple|two|different|the same) [of] [@gap]] $may $freedoms [$where @gap]": Steer.HARMLESS,
+    "$may [@gap] [the same @word] more than once": Steer.HARMLESS,
+    "[[$be] @gap] case sensitive|[all of them] $be (one|two) way [$link]": Steer.HARMLESS,
+    "not (contain|have) any other $units": Steer.HARMLESS,
+    "$be not (bounded|limited)|as described in the [problem] statement": Steer.HARMLESS,
+    "if [an|any|a|the|such a] @word [@word] exists [,] [then] there (is|exists)": Steer.REMARK,
+    "[the answer] [may|might] not fit (in|into)|to get [the] full (points|score)": Steer.REMARK,
     "($freedom {$also $freedom}|$link @gap) $be [also] (allowed|possible)": Steer.HARMLESS,
     "(may|might) (not [be]|contain no|have no) (@word|@symbol)|no other (constraints|conditions)": Steer.HARMLESS,
     "(in|within) [an|the] (arbitrary|any|no particular) order|not have any other @word": Steer.HARMLESS,
     "(vertex|node) [number] @value is the root|root [of the tree] is [the] [vertex|node] @value": Steer.HARMLESS,
-    "[is] rooted at [the] [vertex|node] @value|in [the] decimal (notation|system)": Steer.HARMLESS,
+    "[is] rooted at [the] [@word] @value|in [the] decimal (notation|system)": Steer.HARMLESS,
     "[$be] $numbered": Steer.HARMLESS,
     "[the] [optimal] answer is always [an] integer|(answer|solution) always exists": Steer.HARMLESS,
     "not (contain|consist of|have) [any] (extra|unnecessary|leading|trailing) [or trailing] spaces": Steer.HARMLESS,
     "[we] (consider|assume) [that] [@gap] $numbered [in some way]": Steer.HARMLESS,
     "$be @value (indexed|based)": Steer.HARMLESS,
     "[may|can] (have|be) one of the following (forms|formats|types)": Steer.HARMLESS,
-    "$be (independent|bidirectional|undirected)": Steer.HARMLESS,
-    "[with|have|contain] leading zero*|not separated|(no|without) [any|the] (spaces|quotes|separators)": Steer.HARMLESS,
+    "$be (independent|bidirectional|undirected|mutual)": Steer.HARMLESS,
+    "[in] [the] (traditional|usual|standard) notation [of $numbers]": Steer.HARMLESS,
+    "[with|have|contain] [the] leading zero*": Steer.HARMLESS,
+    "not separated|(no|without) [any|the] (spaces|quotes|separators)": Steer.HARMLESS,
     "(multiple|several|one or more|one or several) [independent] ($cases|lines|$queries)": Steer.HARMLESS,
     "for (every|all|each|any) [pair|valid] @index|(length|size) of [the] permutation": Steer.IDLE,
     "(over|across|among|in|for|of|on|from) all [the] [@value] [input] ($cases|inputs)": Steer.IDLE,
@@ -70,13 +78,16 @@ _TURNS = {
 }
 _PARTS = {
     "may": "(may|might|can|could|possibly|allowed to) {also|be|contain|have|exist|appear|occur}",
+    "freedoms": "[located|placed|situated|become|lie|stand] [at|in] [exactly] $freedom {$also $freedom}",
+    "where": "point|cell|position|place|$numbers|from|between|where|of the|in the",
     "also": "(,|and|or) [and|or] {be|contain|have}",
     "numbered": (
         "(numbered|indexed|enumerated) [starting] [(by|with) $numbers] [[from|with] @value [(to|through) @value]]"
-        " [from (left to right|top to bottom)]"
+        " [from (left to right|top to bottom|bottom to top)]"
     ),
     "freedom": (
-        "(equal|identical|different) [@word]|[the] same|distinct|unique|sorted|connected|negative|zero|empty|arbitrary|"
+        "(equal|identical|different) [@word]|[the] same|any number of @word|positive|degenerate [to @word]|"
+        "distinct|unique|sorted|connected|negative|zero|empty|arbitrary|"
         "[very] (large|big)|repeat*|coincide|overlap|intersect|touch|duplicate*|disconnected|$defect|leading zero*|"
         "(multiple|several|many|more than one) @word [(between|connect*) @gap]|more than once|"
         "(exceed|$greater than) @value [percent]|share [the same|a] @word|(start|begin) with @value"

@@ -13,6 +13,7 @@ from countercase.inputs.reader.format.stage import InputFormat
 from countercase.inputs.reader.sentences.tokens import word_set
 
 _LEADS_IN = word_set("guaranteed guarantee assured ensured promised may safely assume additional otherwise")
+_OPENERS = word_set(", also again similarly moreover additionally")
 _SAYS_KIND = word_set("integer integers string strings real zeros zeroes")
 
 
@@ -65,7 +66,8 @@ def _standing(passage: Passage, enforced: set[str]) -> Standing:
         return Standing.FORMAT
     explains = passage.is_legend or any(explained is not None for _, explained in passage.leftovers)
     # Small words alone can still promise something: "it is guaranteed that there is such a sequence".
-    is_lead_in = words <= FILLERS | _LEADS_IN and (len(words - _LEADS_IN) < 4 or passage.words[-1] == ":")
+    is_short = len(words - _LEADS_IN - _OPENERS) < 4
+    is_lead_in = words <= FILLERS | _LEADS_IN and (is_short or passage.words[-1] == ":")
     return Standing.HARMLESS if passage.is_harmless or explains or is_lead_in else Standing.OPEN
 
 

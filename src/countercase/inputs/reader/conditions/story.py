@@ -5,6 +5,7 @@ import re
 from countercase.inputs.reader.conditions.facts import Condition, Fact
 from countercase.inputs.reader.conditions.passage import Passage
 from countercase.inputs.reader.conditions.vocabulary import FILLERS, PERMISSIVE
+from countercase.inputs.reader.format.layout import Field
 from countercase.inputs.reader.sentences.tokens import word_set
 
 _ASKS = word_set(
@@ -13,7 +14,8 @@ _ASKS = word_set(
 _NOT_ABOUT_DATA = _ASKS | word_set(
     """need
     needs should task must how show shown prove proved if example recall reminder remind define defined let say
-    considered would decide help goal will hopes when where because ranked means wanted"""
+    considered would decide help goal will hopes when where because ranked means wanted
+    suppose consider answer chooses take apply plans"""
 )
 _GENERAL_STATEMENTS = (
     r"\bno (two|three)\b",
@@ -26,6 +28,7 @@ _GENERAL_STATEMENTS = (
     r"(given|are|stand|listed|come|\w+ed) in (\w+ )?(\w+creasing|\w+scending|sorted) order",
     r"from (the )?\w+est to (the )?\w+est",
     r"given .*(regular bracket|correct|(at most|at least) \S+ (?!<)\w)",
+    r"^there (is|are) (at least|at most|exactly|no) .* given\b",
     r"there (is|was|exists) exactly one .*(such|satisf)",
     r"\bknown that(?=.*\b(no|never|all|every|each|any|always|sum)\b|.*<relations>)|(?<!that )(?<!to )\bforms? an? \w+",
     r"^(the|this) (given )?(array|sequence|string|graph|matrix|grid) (<formula> )?is \w+ \.",
@@ -41,11 +44,16 @@ def hints_from(passage: Passage) -> list[Fact]:
     hints = []
     for fact in facts + passage.asides:
         fields = set(clause.layout.fields_in(fact.expr)) if isinstance(fact, Condition) else set()
-        is_property = not isinstance(fact, Condition) or fact.expr.op == "prime"
+        is_property = not isinstance(fact, Condition) or fact.expr.op in ("prime", "any")
         is_between_two = fact in passage.asides and len(fields) > 1 and not any(found.loop for found in fields)
         if is_property or is_between_two or not clause.context.bounded >= fields:
             hints.append(fact)
     return hints
+
+
+def _may_be_permutation(found: Field) -> bool:
+    lists = found.sample_lists
+    return found.kind == "text" or (bool(lists) and all(len(set(values)) == len(values) for values in lists))
 
 
 def states_something(passage: Passage, enforced: set[str]) -> bool:
@@ -66,5 +74,8 @@ def states_something(passage: Passage, enforced: set[str]) -> bool:
         return False
     has_data = any(found.loop or found.kind == "text" for found in passage.clause.layout.fields)
     left = {sentence.word(at) for at, _ in passage.leftovers} - FILLERS - enforced
+    # The samples can show that the story's permutation is not part of the input.
+    if not any(map(_may_be_permutation, passage.clause.layout.fields)):
+        left -= {"permutation"}
     claims = (set(found[0].split()) for found in re.finditer("|".join(_GENERAL_STATEMENTS), " ".join(sentence.words)))
     return has_data and any(words & left - {"<formula>"} for words in claims)

@@ -17,13 +17,13 @@ FILLERS = word_set(
     above does do long initial initially provided space spaces separated by single one undirected weighted
     bidirectional unweighted rooted possibly mentioned itself themselves file you we can see however similarly
     possess possesses sequence array matrix grid lie lies inequality inequalities denote well finally presented
-    define"""
+    define defines again fulfills fulfilled"""
 )
 """Words that add nothing to a restriction. Any other word that no phrase takes means that it was not understood."""
 GRAPH_WORDS = word_set(
     """graph graphs tree edge edges vertex vertices node nodes road roads city cities valid correct directed using along
     pair pairs between from possible another network structure describe describes describing moving via corresponds
-    through directly indirectly way ways two town towns <formula> set make"""
+    through directly indirectly way ways two town towns <formula> set sets make"""
 )
 """Filler in a sentence that says what kind of graph is given."""
 RESTRICTIVE = word_set(
@@ -52,7 +52,7 @@ PARTS = {
     "lower": "at least|$not $less (than|that)|$greater [than] or equal [to]",
     "distinct": "[all] [pairwise|mutually] (distinct|different|unique) [from (each other|one another)]",
     "direction": "increasing|decreasing|ascending|descending|nondecreasing|nonincreasing|nondescending",
-    "cases": "testcase*|test|tests|cases|queries|datasets|sets of input data|input [data] sets",
+    "cases": "testcase*|test|tests|cases|queries|question*|datasets|sets of input data|input [data] sets",
     "queries": "query|queries|operation*|event*|request*",
     "total_length": (
         "(sum|total) of $all [$text] (length|lengths)|(total|summary|combined|overall) (length|number of $units)"
@@ -72,6 +72,9 @@ PARTS = {
     "one_of": "[one of|any of|from] [the following|the set]",
     "case": "lowercase|uppercase|small|capital|english|latin",
     "such_that": "such that|with|satisfying|for which|where",
+    "stand": "[will] ([$be] [located|situated|placed|lie|stand] (at|in|on)|occupy|have)",
+    "spot": "point*|position*|location*|place*|coordinate*|cell*|square*",
+    "occurs": "[will] (occur*|appear*) [in the [given] (permutation|array|sequence)]",
     "trait": "positive|negative|nonzero|even|odd",
     "point": "after [the] ([decimal] (point|dot|separator)|decimal)",
 }

@@ -28,7 +28,7 @@ _PLACING = word_set(
     list lists sequences arrays block blocks exactly correspondingly accordingly what so again similar similarly
     contained located read receive get spaced continues couple either particular independent divided delimited
     consecutively separators shows show some preceded empty rest whole exclusively looks characterised characterized
-    about specify necessarily original among"""
+    about specify just enumerate necessarily original among resulting required characterizing characterising"""
 )
 _QUANTITIES = word_set(
     """number amount count length size width height dimension element value integer index indice type kind parameter
@@ -38,15 +38,15 @@ _QUANTITIES = word_set(
 )
 _IN_EXPLANATIONS = word_set(
     """between about during who whose when how many much was were had been being did or and his her he she him out up
-    down off over under near left right top bottom current currently original starting ending beginning total
-    required needed desired available corresponding respective associated connects connect connecting joins join
-    joining direct directed bidirectional leads leading going means mean meaning denotes denote denoting indicates
-    indicate indicating representing defines define defining stands corresponds correspond specifies specifying
-    giving equals equal whether used need needs should can could would perform performed process answer time moment
-    possible resulting target like till including also upper lower lies itself according statement vertical
-    horizontal internal new old previous various certain us our your among within along against towards inside
-    outside through across around behind until since actual main final full special exists implying exist while some
-    minute stand specify necessary output"""
+    down off over under near left right top bottom current currently original starting ending beginning total applied
+    apply earliest latest needed desired supposed identify identifies determines determine location available
+    corresponding respective associated connects connect connecting joins join joining direct directed bidirectional
+    leads leading going means mean meaning denotes denote denoting indicates indicate indicating representing defines
+    define defining stands corresponds correspond specifies specifying giving equals equal whether used need needs
+    should can could would perform performed process answer time moment possible target like till including also upper
+    lower lies itself according statement vertical horizontal internal new old previous various certain us our your
+    among within along against towards inside outside through across around behind until since actual main final full
+    special exists implying exist while some minute stand specify necessary output"""
 )
 _IN_LEGENDS = word_set("if otherwise else not no but while exists case iff cannot unless")
 PROPERTIES = word_set(
@@ -55,13 +55,14 @@ PROPERTIES = word_set(
     degenerate nondegenerate prime primes coprime palindrome palindromic even odd twice once exactly strictly never
     always must same connected acyclic simple disjoint heap tree forest bipartite planar leaf leaves polygon divisor
     divisors multiple irreducible shuffled rearranged except unimodal monotonic symmetric consecutive forming
-    arranged cube factorial"""
+    arranged factorial"""
 )
 """The story may use these too, but there they describe the data: they are no names."""
 _DETERMINERS = word_set("the each every this these those its their <th> 's ' of per one all for")
 _LIMITS = word_set("most least than no not none")
 _ALONG_A_LINE = re.compile(r"(positions|coordinates).* left to right")
 _PLACES = r"same (format|way|manner|line)|exactly \S+ (\w+ )?(lines?|integers?|characters?)|connected (by|with|to|via)"
+_PLACES += "|consecutive lines"
 _DATA = word_set("array sequence grid matrix number numbers integer integers string strings graph")
 _SMALL = FILLERS | FORMAT_WORDS | _PLACING | set(ORDINALS)
 _IN_TEXT = word_set("<formula> <quoted> / + ! ? # * %")
@@ -83,7 +84,9 @@ class StoryWords(NamedTuple):
 
     def defines(self, word: str) -> bool:
         """As in "a number is called tidy if": the word then stands for a condition."""
-        called = rf"\b(call\w*|consider\w*|said to be)[^.,]{{0,40}} “?{word}\b"
+        called = (
+            rf"\b(call\w*|consider\w*|said to be)[^.,]{{0,40}} “?{word}”?( \S+){{0,2}}(,? (if|when|such|that|which)|\.)"
+        )
         tested = rf"\b(is|are) (an? )?“?{word}”?( \w+)?,? (if|when)"
         return bool(re.search(rf"{called}|{tested}|(^|\. )an? {word} (\w+ )?is an? ", self.text, re.MULTILINE))
 
@@ -114,16 +117,24 @@ def _is_harmless(passage: Passage, at: int, explained: list[Field] | None) -> bo
     is_scalar = bool(explained) and all(found.kind != "text" and not found.loop for found in explained or ())
     if is_scalar and re.search(_NAMES_A_COUNT, " ".join(sentence.words[:at])) and word.isalpha():
         return True
-    if word in PROPERTIES:
-        return _only_places(sentence, at) or (word == "must" and sentence.word(at - 1) == "you")
-    if word in _SMALL or (passage.is_legend and word in _IN_LEGENDS):
+    # "The i-th cube", "the size of the permutation" and "the bus leaves the depot" say nothing of the data.
+    names_thing = sentence.word(at - 1) == "<th>" or (is_scalar and sentence.word(at + 1) in ("size", "length"))
+    if word in PROPERTIES and not names_thing and sentence.words[at : at + 2] != ["leaves", "the"]:
+        return _only_places(sentence, at) or (word == "must" and (is_explaining or sentence.word(at - 1) == "you"))
+    is_meaning = sentence.words[max(0, at - 2) : at] == ["<quoted>", "—"] or sentence.words[at - 2 : at] == [
+        "stands",
+        "for",
+    ]
+    if word in _SMALL or (passage.is_legend and (word in _IN_LEGENDS or is_meaning)):
         return True
     if re.match(r"\w+ of (an?|some|two) (integer|number|prime)", " ".join(sentence.words[at : at + 4])):
         return word in _QUANTITIES
     if word in _DERIVED:
         has_arrays = any(found.loop for found in passage.clause.layout.fields)
         following = sentence.word(at + 1)
-        is_label = following.isalpha() and following not in _SMALL - {"of"} and passage.clause.is_declaring
+        is_label = following.isalpha() and (following == "of" or following not in _SMALL)
+        is_label |= following == "and" and sentence.word(at + 2) in _DERIVED
+        is_label &= passage.clause.is_declaring or stem(following) in story.stems
         return (is_label or is_scalar) and (word != "sum" or not (is_scalar and has_arrays))
     if not word.isalpha():
         formula = sentence.formula(at)
@@ -147,7 +158,8 @@ def _explains(sentence: Sentence, at: int, story: StoryWords, is_scalar: bool) -
     if sentence.word(at + 1) in _DATA or word.endswith("est"):
         return False
     # Once it has named one element or a thing of the story, the rest says which it is: "the day when the bus leaves".
-    clause = list(takewhile(lambda other: other not in (",", "—", "-", "<relations>"), reversed(sentence.words[:at])))
+    said = " ".join(sentence.words[:at]).replace("<formula> , which", "<formula> which").split()
+    clause = list(takewhile(lambda other: other not in (",", "—", "-", "<relations>"), reversed(said)))
     things = [other for other in clause if other not in _SMALL and other.removesuffix("s") not in _QUANTITIES | _DATA]
     is_tied = any(other in ("<formula>", "<quoted>") or stem(other) in story.stems for other in things)
     is_tied |= bool({"you", "<th>"} & set(clause)) or sentence.word(at + 1) in ("<formula>", "by")
@@ -168,7 +180,7 @@ def _is_head(sentence: Sentence, at: int) -> bool:
 def _is_name(sentence: Sentence, at: int, story: StoryWords) -> bool:
     """Whether the word is part of a noun phrase that refers to something, rather than says what something is."""
     word, before, following = sentence.word(at), sentence.word(at - 1), sentence.word(at + 1)
-    if word.removesuffix("s") in _QUANTITIES or word in NUMBER_WORDS:
+    if word.removesuffix("s") in _QUANTITIES or word in NUMBER_WORDS or following in ("'s", "descriptions"):
         return True
     is_introduced = stem(word) in story.stems
     # A person, and what they did to get the value: "the string written by Ann".

@@ -1,5 +1,6 @@
 """Finds, in an input section written as prose, the phrases that place a line and those that declare values."""
 
+import re
 from collections.abc import Sequence
 from copy import replace
 from dataclasses import dataclass, field
@@ -197,6 +198,10 @@ class _Scanner:
         """Whether the noun probably declares values, or only might; None if it speaks of those already declared."""
         last, before = self.last, sentence.word(position - 1)
         counted = _captured(match, Expr) is not None
+        if re.search(r"\b(lengths?|sizes?) of( the| each| both)?$", " ".join(sentence.words[:position])):
+            return None if last and not self.is_owed else True
+        if match.meaning == "characters" and not counted and last and last.kind == "text" and "each" in sentence.words:
+            return False
         is_another = named or before in ("by", "then") or (before == "and" and match.meaning != "characters")
         if last and last is self.events[-1] and not is_another and {last.kind, match.meaning} <= {"text", "characters"}:
             return None
@@ -283,6 +288,8 @@ def _names_at(sentence: Sentence, position: int) -> list[Expr]:
     if formula is None:
         return []
     groups = [side for chain in formula.args for side in chain.args] if formula.op == "relations" else [formula]
+    if Expr("list", (DOTS,)) in groups[1:-1] and all(len(group.args) == 1 for group in groups):
+        groups = [Expr("list", tuple(item for group in groups if (item := group.args[0]).args or item == DOTS))]
     found: list[Expr] = []
     for group in groups:
         if group.op in ("list", "tuple") and DOTS in group.args[1:-1]:

@@ -24,11 +24,8 @@ def fit(layout: Layout, samples: Sequence[str]) -> None:
         is_padded = found.kind == "int" and all(re.fullmatch("[0-9]{2}", token) for token in found.seen)
         found.padding = 2 if is_padded and any(token[0] == "0" for token in found.seen) else 0
         found.kind = "int" if found.padding else _kind(found)
-    for loop in layout.loops:
-        if loop.count and any(
-            part.op == "value" and layout.by_ident[part.text].kind != "int" for part in loop.count.walk()
-        ):
-            raise Unreadable
+    if any(found.kind != "int" for found in layout.counters):
+        raise Unreadable
 
 
 def _kind(found: Field) -> str:

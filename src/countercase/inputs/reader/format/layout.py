@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from copy import replace
 from dataclasses import dataclass, field
+from itertools import islice
 
 from countercase.inputs.reader.format.identifiers import Identifiers
 from countercase.inputs.reader.sentences.expression import ONE, Expr, name, plus
@@ -55,6 +56,12 @@ class Field:
     def loop(self) -> Loop | None:
         """The loop that repeats it within one test case."""
         return next((loop for loop in reversed(self.loops) if not loop.cases), None)
+
+    @property
+    def sample_lists(self) -> list[list[str]]:
+        """Its values in the samples, for each run of its loop."""
+        values = iter(self.seen)
+        return [list(islice(values, count)) for count in self.loop.rounds] if self.loop else []
 
     @property
     def value(self) -> Expr:
@@ -154,6 +161,12 @@ class Layout:
         if not 0 < len(self.fields) <= MOST_FIELDS:
             raise Unreadable
         self.by_ident = {found.ident: found for found in self.fields}
+
+    @property
+    def counters(self) -> set[Field]:
+        """The fields whose values say how many rounds or characters follow."""
+        sizes = filter(None, [*(loop.count for loop in self.loops), *(found.length for found in self.fields)])
+        return {self.by_ident[part.text] for size in sizes for part in size.walk() if part.op == "value"}
 
     def find(self, reference: Expr) -> list[Field]:
         """The fields that a name can mean: `a_j` means `a_i`, and `t_i` means all of `t_1`, `t_2` and `t_3`."""

@@ -33,14 +33,14 @@ _PARTS = {
     "amount": "[exactly] [$many] [@count [LEFT <relations> RIGHT]] {$adjective} [@tuples of {$adjective}]",
 }
 _RULES = {
-    "[the] $which $line": "line",
+    "[the] $which $line [(of|in) [the] input [file|data]]": "line",
     "[the] $which $line [of [the] input] $of_each": "line of each",
-    "[($each|each one) (of|line of|in)] [the|these] {$more} @count {$more} (lines|rows)": "lines",
+    "[($each|each one) (of|line of|in)] [the|these] {$more} @count {$more} (lines|rows|line each)": "lines",
     "(follow|follows|come|there are) [the] [@word of [the]] @count @plural": "blocks",
     "@count @plural [@word] follow*|descriptions of @count @plural": "blocks",
     "$each [such|following|next|subsequent] (line|of (them|these|which|those|the) [$more] [lines])": "each",
     "$each @word [@word] $verb": "each thing",
-    "$each $case": "each case",
+    "$each $case|the testcase $verb": "each case",
     "if @equals|if [the] [@word] (type|it|@formula) (is|equals) [equal to] @tag|type @tag|@tag type": "type",
     "input [file|data] $verb|you are given|followed by|continues with|follow|follows|then|next|finally": "more",
     "$amount ($integers) [more] [in the line]": "int",

@@ -14,10 +14,11 @@ _CALLED_TEXT = re.compile(
     r"\b(is|are|be) (\S+ ){0,5}strings?\b|^(\S+ ){0,6}(consist|contain)\w* (\S+ ){0,3}(digits|characters)"
 )
 _CALLED_REAL = re.compile(r"\b(is|are|be) (\S+ ){0,3}(real|decimal|floating point) (number|value)")
+_CALLED_BINARY = re.compile(r"binary (number|integer|representation|notation)|zeroe?s and ones")
 
 
 def settle_kinds(layout: Layout, sentences: Sequence[Sentence]) -> None:
-    numeric = {found for loop in layout.loops if loop.count for found in layout.fields_in(loop.count)}
+    numeric = layout.counters
     texts: set[Field] = set()
     for sentence in sentences:
         for _, chain in sentence.chains():
@@ -37,9 +38,16 @@ def settle_kinds(layout: Layout, sentences: Sequence[Sentence]) -> None:
             )
             for found in fields if _CALLED_REAL.match(said.removeprefix("and <formula> ")) else ():
                 found.kind = "real"
+    if any(_CALLED_BINARY.search(sentence.text) for sentence in sentences):
+        binary = {found for found in layout.fields if _looks_binary(found)} - layout.counters
+        texts, numeric = texts | binary, numeric - binary
     for found in texts - numeric:
         if all(map(str.isdecimal, found.seen)):
             found.kind = "text"
+
+
+def _looks_binary(found: Field) -> bool:
+    return set("".join(found.seen)) == set("01") and max(map(len, found.seen)) > 2
 
 
 def _compared_as_numbers(chain: Expr, layout: Layout) -> Iterator[Field]:

@@ -10,6 +10,7 @@ from countercase.inputs.reader.conditions.facts import Condition, Fact
 from countercase.inputs.reader.conditions.kind import ConditionKind
 from countercase.inputs.reader.conditions.subjects import part_meant
 from countercase.inputs.reader.conditions.symbols import Symbols
+from countercase.inputs.reader.conditions.vocabulary import UNITS
 from countercase.inputs.reader.format.layout import Field
 from countercase.inputs.reader.sentences.expression import ONE, Expr, name
 from countercase.inputs.reader.spec.code import Option, call, character_class
@@ -32,6 +33,8 @@ class Alphabet(NamedTuple):
 
 
 def alphabet(clause: Clause, symbols: Symbols) -> bool:
+    if symbols.quoted and len(symbols.literals) == 1 and clause.sentence.word(clause.end - 2) in UNITS:
+        symbols = symbols._replace(literals=tuple(symbols.literals[0]))
     if not symbols.classes:
         are_variables = not symbols.quoted and all(clause.binder.find(name(letter)) for letter in symbols.literals)
         if len(symbols.literals) == 1 or are_variables:
@@ -157,8 +160,9 @@ _PHRASES: dict[str, Meaning] = {
         not clause.explaining and (symbols.quoted or symbols.characters.isdigit()) and alphabet(clause, symbols)
     ),
     "not (start|begin) with [a] (zero|@zero)": no_leading_zeros,
+    "first [LEFT @word RIGHT] digit [of [the] [number] [@things]] [is|does] not [equal] [to|a] zero": no_leading_zeros,
     "not (start|begin|end) with @symbol": does_not_start,
-    "(start*|begin*|end*) with [at least one] @symbols": starts,
+    "[always] (start*|begin*|end*) with [at least one] @symbols": starts,
     "($not (have|contain)|no|without) [any] [extra|unnecessary] leading zero*": no_leading_zeros,
     "[$made_of|$be|being] [one of] [the] first @value {$case} letters {of|the|$case|alphabet}": first_letters,
     "ascii [@gap] (between|from|range) @value [LEFT @gap RIGHT] (and|to) @value [LEFT @gap RIGHT]": ascii_codes,

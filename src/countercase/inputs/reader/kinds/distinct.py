@@ -1,7 +1,7 @@
 """Values, rows and characters that all differ; permutations."""
 
 import re
-from itertools import combinations, islice
+from itertools import combinations
 from typing import NamedTuple
 
 from countercase.inputs.reader.conditions.binding import pointer
@@ -110,13 +110,18 @@ def distinct_tuples(clause: Clause, *values: object) -> bool:
 
 def distinct_things(clause: Clause, *_: object) -> bool:
     """As in "no two planets coincide", where each row is one value or one place, and its sentence speaks of planets."""
-    nouns = {word.removesuffix("s") for word in clause.words if word.endswith("s")} - {"coordinate", "value", "number"}
+    nouns = {word.removesuffix("s") for word in clause.words if word.endswith("s")} - {"value", "number", *PLACES}
     orders = [one.order for one in clause.context.sentences if nouns & {word.removesuffix("s") for word in one.words}]
     fields = [found for found in clause.declared("int", "text") if found.loop and found.origin[0] in orders]
-    labels = "".join(found.label.text for found in fields).lower()
-    loop = fields[0].loop if fields else None
-    is_clear = labels in ("xy", "xyz", "rc") or len(fields) == 1
-    return loop is not None and is_clear and fields == loop.body and clause.say([Distinct(loop, tuple(fields))])
+    labels, loop = "".join(found.label.text for found in fields).lower(), fields[0].loop if fields else None
+    if not loop or fields != loop.body:
+        return False
+    if clause.words[-1].removesuffix("s") in (*PLACES, "cell", "square"):
+        # The place of a thing is its leading values, if they are named as axes.
+        axes = re.match("xyz|xy|rc|x|.$", labels)
+        return axes is not None and clause.say([Distinct(loop, tuple(fields[: axes.end()]))])
+    is_clear = labels in ("xy", "xyz", "rc", "lr") or len(fields) == 1
+    return is_clear and clause.say([Distinct(loop, tuple(fields))])
 
 
 def distinct_named(clause: Clause, _: None, named: list[Expr]) -> bool:
@@ -190,8 +195,7 @@ def _columns_apart(layout: Layout, _: list[Assertion], text: str) -> list[Fact]:
     columns: list[Distinct] = []
     for loop in layout.loops if re.search(r"\b(are|is) (all |pairwise )*(distinct|different|unique)\b", text) else ():
         for found in loop.fields if not loop.cases and max(loop.rounds, default=0) > 1 else ():
-            values = iter(found.seen)
-            if all(len(set(islice(values, count))) == count for count in loop.rounds):
+            if all(len(set(values)) == len(values) for values in found.sample_lists):
                 columns.append(Distinct(loop, (found,)))
     names = [column for column in columns if column.fields[0].kind == "text"]
     return [*(names or columns)]
@@ -300,13 +304,14 @@ _PHRASES: dict[str, Meaning] = {
     "[the] [@gap] [,] @tuple [,] $be $distinct": distinct_tuples,
     "any two [@word] (differ|are $distinct)|cannot be two [@gap] (at|in) (one|the same) @word": distinct,
     "no [two] @noun (coincide|are (equal|the same))": distinct_things,
-    "(all|the) [the] [given] [@word] @noun $be $distinct": distinct_things,
+    "(all|the) [the] [given] [@word] @noun ($be $distinct|$stand $distinct $spot)": distinct_things,
+    "no two [@word] @noun [of [the] @word] [can|will] ($stand the same|share (a|the same)) $spot": distinct_things,
     "two (distinct|different) @word @things": distinct_named,
     "no pair (appears|occurs) (twice|more than once) as @tuple": distinct_tuples,
     "permutation* of (length|size) @value": permutation,
     "permutation* [of [the] [set|$numbers] (@whole|[from] @value (to|through) @value)]": permutation,
     "(obtained by (permuting|rearranging)|rearrangement of) @whole": permutation,
-    "each $numbers (between|from) @value (and|to) @value (occurs|appears) [in @things] [exactly] once": permutation,
+    "(each|every) $numbers (between|from) @value (and|to) @value $occurs [in @things] [exactly] once": permutation,
     "contain* each [of] [$numbers] @whole exactly once": permutation,
 }
 KIND = ConditionKind(

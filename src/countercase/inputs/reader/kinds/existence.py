@@ -51,7 +51,7 @@ def has_type(clause: Clause, *values: list[str] | None) -> bool:
 
 _PHRASES: dict[str, Meaning] = {
     "at least one [of] [@gap] $be ($trait|not zero|$greater than @value|[equal to] @value)": some,
-    "at least one ($trait $numbers|[$numbers] [equal to] @value) [among (them|these)]": some,
+    "at least one (($trait|zero) $numbers|[$numbers] [equal to] @value) [among (them|these)]": some,
     "at least two (distinct|different) $numbers": not_all_equal,
     "not [the case that] all [of] [the] [them|$numbers] [@things] are (equal|the same)|not all (equal|the same)": (
         not_all_equal

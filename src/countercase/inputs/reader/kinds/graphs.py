@@ -179,7 +179,7 @@ def graph(clause: Clause) -> bool:
     joins_two = not words & {"graph", "tree"} and clause.after(1) in (["by"], ["to"], ["with"], ["via"])
     if {"not", "strongly"} & set(clause.before(3)) or joins_two:
         return False
-    if "tree" in words:
+    if words & {"tree", "trees"}:
         return shape(TREE, clause) or not {"a", "an", "is"} & set(clause.before(2))
     cues = {"connected": {"connected"}, "acyclic": {"acyclic", "forest", "dag"}}
     cues |= {key: {"simple"} for key in ("no loops", "no multi")}
@@ -221,7 +221,7 @@ _CONNECTED = (
     "reach* (any|every|each|all) [@gap] from [@gap]",
     "(travel|go|move|get) between any (two|pair) [@gap]",
     "any two [@gap] connected (through|via) [@gap]",
-    "[at least one] [valid|simple] (path|route|way) between (any|every|each) [@gap]",
+    "[at least one] [valid|simple|direct or indirect] (path|route|way) between (any|every|each) [@gap]",
     "from (any|every|each) [@gap] (reach|get|travel|go) [@gap] (any|every|each|all) [@gap]",
 )
 
@@ -285,7 +285,7 @@ def _parent_rows(writer: ValueWriter, loop: Loop) -> dict[str, Option]:
 
 
 _PHRASES: dict[str, Meaning] = {
-    "{$kind} (graph|tree|forest|dag)|$be {$kind|a|an} (connected|simple|acyclic)": graph,
+    "{$kind} (graph|tree|forest|dag)|graphs are trees|$be {$kind|a|an} (connected|simple|acyclic)": graph,
     "(no|not|without|neither) {contain*|have|has|any|be} $defect {(,|and|or|nor) {and|or|no|any} $defect}": defects,
     "(exactly one|a unique) [simple] (path|route|way) [@gap] (any|every|each) [@gap]": partial(shape, TREE),
     "|".join(_SINGLE_EDGES): partial(shape, ("no multi",)),

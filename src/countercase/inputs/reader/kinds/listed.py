@@ -30,6 +30,8 @@ class OneOf(NamedTuple):
 
 
 def options(clause: Clause, symbols: Symbols) -> bool:
+    if set(symbols.characters) == set("01") and {found.kind for found in clause.fields()} == {"int"}:
+        symbols = Symbols("", ("0", "1"), False)
     if not symbols.literals:
         return alphabet(clause, symbols)
     if len(symbols.literals) == 1 and not symbols.classes:
@@ -105,7 +107,9 @@ def _from_chain(binder: Binder, sides: Sides, signs: list[str]) -> Iterator[Fact
         for found in binder.find(element):
             if found.kind != "text" and any(item.op != "number" or item.value.denominator > 1 for item in items):
                 raise Unbound
-            yield Alphabet(found, "".join(values)) if is_character(element, found) else OneOf(found, values)
+            is_spelled = found.kind == "text" and max(map(len, values)) < max(map(len, found.seen), default=0)
+            is_cell = is_character(element, found) or (is_spelled and bool(element.args))
+            yield Alphabet(found, "".join(values)) if is_cell else OneOf(found, values)
     signs[0] = ""
 
 
@@ -155,9 +159,10 @@ def _choice(writer: ValueWriter, found: Field) -> list[str] | None:
 
 _PHRASES: dict[str, Meaning] = {
     "($be|equals|equal|being|each|either) [either|only] [[equal] to] [$one_of] @symbols": options,
+    "LEFT @symbols [each] RIGHT": lambda clause, symbols: clause.is_declaring and options(clause, symbols),
     "@value (for|if|means) @gap [,] (and|or) @value (for|if|means|otherwise)": flags,
     "$be [either|one of] @words": word_options,
-    "power of [number] @value": power,
+    "(power|powers) of [number] @value": power,
 }
 KIND = ConditionKind(
     _PHRASES, rank=43, from_chain=_from_chain, precautions=_other_queries, prepares=_prepare, reads=_choice

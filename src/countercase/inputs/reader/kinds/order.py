@@ -1,15 +1,20 @@
 """Sorted arrays and rows, and arrays whose first or last element is fixed."""
 
+import operator
+import re
 from collections.abc import Iterator
+from fractions import Fraction
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from countercase.inputs.reader.conditions.binding import Binder, Sides, generic
 from countercase.inputs.reader.conditions.clause import Clause, Meaning
 from countercase.inputs.reader.conditions.comparisons import BoundComparison, Subscript, Unbound
-from countercase.inputs.reader.conditions.facts import Fact
+from countercase.inputs.reader.conditions.facts import Assertion, Fact
 from countercase.inputs.reader.conditions.kind import ConditionKind
 from countercase.inputs.reader.conditions.subjects import sequence_meant, things
-from countercase.inputs.reader.format.layout import Field, Loop
+from countercase.inputs.reader.conditions.wording import PROPERTIES
+from countercase.inputs.reader.format.layout import Field, Layout, Loop
 from countercase.inputs.reader.sentences.expression import DOTS, MIRRORED, ONE, ZERO, Expr, minus, plus
 from countercase.inputs.reader.sentences.tokens import word_set
 from countercase.inputs.reader.spec.arrays import ArrayWriter
@@ -42,6 +47,9 @@ class Pinned(NamedTuple):
         return f"the {'last' if self.last else 'first'} is {python(self.value)}"
 
 
+_SHAPES = word_set("boundary border perimeter circle traversal traversing traversed visited visits search dfs bfs")
+"""An order along these says how the things lie."""
+_HOLDS = {"<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge}
 _ORDERS = {"<": '"<"', "≤": '"<="', ">": '">"', "≥": '">="'}
 
 
@@ -62,6 +70,28 @@ def in_order(clause: Clause, named: list[Expr] | None = None) -> bool:
     # "Increasing" may or may not allow equal neighbours, so they are drawn only if a sample has some.
     clause.hints += [] if word.startswith("non") else [Ordered(found, strict) for found in fields]
     return clause.say(Ordered(found, strict if "strictly" in clause.words else loose) for found in fields)
+
+
+def in_turn(clause: Clause, *_: object) -> bool:
+    """The order in which things happen restricts nothing, unless the samples are sorted by some value."""
+    if (PROPERTIES - {"order", "same", "chronological"} | _SHAPES) & set(clause.sentence.words[clause.start :]):
+        return False
+    return not any(map(_order_in_samples, clause.layout.fields))
+
+
+def _order_in_samples(found: Field) -> str:
+    """The strictest sign that holds between all its neighbours, if any does."""
+    key = str if found.kind == "text" else Fraction
+    pairs = [pair for values in found.sample_lists for pair in pairwise(map(key, values))]
+    return next((sign for sign, holds in _HOLDS.items() if found.loop and all(starmap(holds, pairs))), "")
+
+
+def _sorted_columns(layout: Layout, _: list[Assertion], text: str) -> Iterator[Fact]:
+    """Where it is unclear what is sorted, that is which is sorted in every sample."""
+    for loop in layout.loops if re.search(r"creasing|scending|chronological|sorted", text) else ():
+        columns = [found for found in loop.fields if found.kind == "int" and not loop.cases]
+        orders = [Ordered(found, sign) for found in columns if (sign := _order_in_samples(found))]
+        yield from orders[:1] if max(loop.rounds, default=0) > 2 else ()
 
 
 def _monotone(binder: Binder, sides: Sides, signs: list[str]) -> Iterator[Fact]:
@@ -93,7 +123,8 @@ def _pinned(comparison: BoundComparison, left: Expr, sign: str, right: Expr) -> 
     offset = minus(comparison.subscript(left.args[-1]), loop.first) if loop and len(loop.body) == 1 else None
     if not loop or not loop.count or len(left.args) > 1 or offset not in (ZERO, plus(loop.count, -1)):
         return None
-    return Pinned(found, offset != ZERO, comparison.bind(right))
+    value = comparison.bind(right)
+    return Pinned(found, offset != ZERO, value) if comparison.layout.precede(found, value) else None
 
 
 def _from_comparison(comparison: BoundComparison, left: Expr, sign: str, right: Expr) -> Fact | None:
@@ -143,6 +174,7 @@ def _in_parts(array: ArrayWriter) -> str | None:
 
 
 _PHRASES: dict[str, Meaning] = {
+    "[in] [the|a] chronological order|chronologically|[in] the [same] order [,] [(in which|that|as|of)] @gap": in_turn,
     "from [the] smallest to [the] largest": ascending,
     "[each] [sorted|given|listed] [in] [the] [strictly] $direction [order] [of $all @things]": in_order,
     "[sorted|given|listed] in [the] order of [strictly] $direction [of] @things": in_order,
@@ -152,6 +184,7 @@ KIND = ConditionKind(
     rank=38,
     from_chain=_monotone,
     from_comparison=_from_comparison,
+    precautions=_sorted_columns,
     prepares=_prepare,
     options=_options,
     reads_array=_in_parts,

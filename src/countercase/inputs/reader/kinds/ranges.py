@@ -144,7 +144,7 @@ _PHRASES: dict[str, Meaning] = {
     "exceeds @value": exceeds,
     "neither|nor": neither,
     "not equal [to] @value|differ* from @value": partial(bound, "≠"),
-    "(between|from|range* [from|between|of]) @value (and|to|through|up to|till) @value": between,
+    "(between|from|[within [the]] range* [from|between|of]) @value (and|to|through|up to|till) @value": between,
     "(in|within|from|belongs to) [the] [range|interval|segment] @range": lambda clause, ends: between(clause, *ends),
     "(of length|length [is] [equal to|exactly|of]|length equals) @value [to @value]": has_length,
     "@value {lowercase|uppercase|english|latin|small|capital} (characters|letters|symbols|digits)": has_length,

@@ -99,9 +99,8 @@ def _suggest(document: Document, layout: Layout, assertions: list[Assertion]) ->
 
 def _length(found: Field, layout: Layout) -> list[Fact]:
     """A string that is always as long as an earlier number has that length."""
-    sizes = [
-        other for other in layout.fields if other.ident in found.always_as_long and encloses(other.scope, found.scope)
-    ]
+    numbers = [other for other in layout.fields if other.kind == "int" and other.ident in found.always_as_long]
+    sizes = [other for other in numbers if encloses(other.scope, found.scope)]
     return [Condition(Expr("=", (found.term, size.value))) for size in sizes[-1:] if max(map(len, found.seen)) > 1]
 
 

@@ -25,6 +25,7 @@ from countercase.inputs.reader.spec.printing import is_printable, python, quote
 from countercase.inputs.reader.spec.values import ValueWriter
 
 _SAYS_SUM = re.compile(r"\b(?:sum|total)(?: sum)?\b|\b(?:separately|respectively)\b|∑", re.IGNORECASE)
+_NOT_SUMMED = ("/", "mod", "sqrt", "gcd", "binom", "item", "all", "previous")
 
 
 class Total(NamedTuple):
@@ -76,7 +77,7 @@ def _total(comparison: BoundComparison, left: Expr, sign: str, limit: Expr) -> T
     if is_array or (loops[0].cases and len(loops) > 1 and not comparison.over_cases):
         return None
     amount = comparison.bind(left.args[0])
-    if not is_printable(limit, {}) or any(part.op in ("/", "mod", "sqrt", "gcd", "binom") for part in amount.walk()):
+    if not is_printable(limit, {}) or any(part.op in _NOT_SUMMED for part in amount.walk()):
         raise Unbound
     return Total(amount, limit if sign == "≤" else plus(limit, -1))
 
@@ -162,7 +163,7 @@ def _checks(writer: ValueWriter, found: Field, method: str) -> Iterator[str]:
 
 
 _PHRASES: dict[str, Meaning] = {
-    "[the] [total] (sum|total) [value] of $all [$numbers [of]] $all [@things]": sum_of,
+    "[the] [total] (sum|sums|total) [value] of $all [$numbers [of]] $all [@things]|sum @things": sum_of,
     "[the] $total_length [of|in] $all [$text] [in] [@things]": sum_of_lengths,
     "[the] total number of @word": number_of,
 }

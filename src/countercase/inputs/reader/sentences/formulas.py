@@ -269,6 +269,8 @@ class _Parser:
         self.position += 1
         function = _SYNONYMS.get(function, function)
         arguments = self.inside(self.take("(", "{"))
+        if [argument.op for argument in arguments] == ["tuple"]:
+            arguments = list(arguments[0].args)
         if function == "binom" and self.take("{"):
             arguments += self.inside("{")
         several = function in ("min", "max", "gcd", "binom")

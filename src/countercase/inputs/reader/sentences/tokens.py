@@ -56,6 +56,7 @@ def tokenise(line: str, variables: frozenset[str]) -> list[Token]:
 def variables_in(text: str) -> frozenset[str]:
     """The words of several letters that stand between comparison signs, as in `1 ≤ len, cost ≤ n`."""
     runs = re.findall(r"[≤<] ?((?:[A-Za-z]\w* ?, ?){0,12}[A-Za-z]\w*) ?(?=[≤<])", text)
+    runs += re.findall(r"\|([a-z]+)\u2060?\|", text)
     words = {word for run in runs for word in re.findall(r"\b[A-Za-z]{2,}\b", run)}
     return frozenset(words - _PLAIN - (FUNCTIONS - {"len"}))
 

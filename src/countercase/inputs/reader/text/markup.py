@@ -41,7 +41,7 @@ _COMMAND_SIGNS = {
     " or ": "lor vee",
     " for all ": "forall",
     "\n- ": "item",
-    " ": "quad qquad space par noindent",
+    " ": "quad qquad space enspace thinspace par noindent",
     "": "left right big Big bigl bigr Bigl Bigr displaystyle textstyle limits nolimits rm it bf tt mathit mathrm text",
 }
 _COMMANDS = {command: sign for sign, commands in _COMMAND_SIGNS.items() for command in commands.split()}
@@ -58,6 +58,7 @@ _SPELLINGS = {
     **dict.fromkeys(("\\!", "\u200b", "\r", VARIABLE), ""),
     **{"\\" + sign: sign for sign in "{}#%&_*|"},
     "and/or": "or",
+    "co-prime": "coprime",
     "'ll ": " will ",
     "'re ": " are ",
     "i. e.": "i.e.",
@@ -106,7 +107,8 @@ def normalise(text: str) -> str:
     text = re.sub(r"\b([Tt]ype)-(?=\d)", r"\1 ", text)
     text = re.sub(r"(?<=\S) ?([_^]) (?=[\w{])", r"\1", text)
     text = re.sub(r"\b(\w+(?:\[\w\])*)\.length\b", lambda found: f"|{found[1].replace('[0]', '[i]')}|", text)
-    return _quote(_restore_subscripts(text.replace(" == ", " = ")))
+    text = re.sub(r"(?<=\d); ?(?=[-\w^{}]+\])", ", ", text.replace(" == ", " = "))
+    return _unquoted_names(_quote(_restore_subscripts(text)))
 
 
 def _without_commands(text: str) -> str:
@@ -143,7 +145,9 @@ def _grouped_digits(found: re.Match[str]) -> str:
 
 
 def _restore_subscripts(text: str) -> str:
-    """`a1, a2, …, an` has lost its subscripts."""
+    """`a1, a2, …, an` has lost its subscripts, and `1 ≤ f(i) ≤ n` has one in brackets."""
+    for function in set(re.findall(r"≤ ?([a-z])\u2060?\(i\u2060?\) ?≤", text)):
+        text = re.sub(rf"\b{function}\u2060?\((\w)\u2060?\)", rf"{function}_{{\1}}", text)
 
     def restore(found: re.Match[str]) -> str:
         return re.sub(rf"\b{found[1]}(?=\w)", found[1] + "_", found[0])
@@ -159,6 +163,14 @@ def _quote(text: str) -> str:
     # A full stop that stands alone is the character, not the end of a sentence.
     alone = r"(?<=[ (])\.(?=[,.)]| [a-z(])|(?:(?<=\bor )|(?<=\band )|(?<=\bis )|(?<== ))\.$"
     return re.sub(alone, "“.”", text, flags=re.MULTILINE)
+
+
+def _unquoted_names(text: str) -> str:
+    """The quotation marks in `integers “x_i y_i”` only set off names."""
+    name = r"[A-Za-z]\u2060?(?:_\{?\w\u2060?\}?)?"
+    row = rf"“({name}(?: {name})*)”"
+    text = re.sub(rf"\b(integers|numbers) {row}(?:( and ){row})?", r"\1 \2\3\4", text)
+    return re.sub(r"\b(?:as|in (?:the )?(?:following )?form(?:at)?:?) “((?:[a-z]_\{?i\}? ?){2,})”", r"\1", text)
 
 
 def _respelled(found: re.Match[str]) -> str:
