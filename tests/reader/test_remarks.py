@@ -68,6 +68,11 @@ def test_an_element_that_the_story_promises_is_always_drawn():
     assert all(b"0" in data.split()[1:] for data in spec.sample(20))
 
 
+def test_the_length_of_a_text_is_not_that_of_each_word():
+    words = "The next line contains n words of the text w_1, ..., w_n, in lowercase letters."
+    assert not read(f"{COUNT} {words} The length of the text does not exceed 900.", "2\nso be").complete
+
+
 def test_a_binary_number_is_drawn_in_binary():
     spec = read("The only line contains a binary number b (1 ≤ b < 2^{60}).", "110100")
     assert set(b"".join(spec.sample(20))) == set(b"01\n")

@@ -71,17 +71,21 @@ def length_of(clause: Clause, named: list[Expr] | None = None) -> bool:
             return False
     elif named or clause.words[-1] in ("of", "the") or clause.after(1) == ["of"]:
         return False
-    # The length of a line of several words is not that of each word.
+    return bool(named or not _is_of_whole_line(clause)) and clause.about(map(length, clause.texts()))
+
+
+def _is_of_whole_line(clause: Clause) -> bool:
+    """The length of a line of several words is not that of each word."""
     has_words = any(found.loop and not found.loop.across_lines for found in clause.texts())
-    if has_words and not named and {"text", "line"} & set(clause.words):
-        return False
-    return clause.about(map(length, clause.texts()))
+    return has_words and bool({"text", "line", "sentence", "message"} & set(clause.words))
 
 
 def length_of_named(clause: Clause, *_: object) -> bool:
     """As in "the length of each poem", where a declaration has called a text that."""
     sentences = [one for one in clause.context.sentences if clause.words[-1].removesuffix("s") in one.words]
     texts = [found for found in clause.declared("text") if found.origin[0] in [one.order for one in sentences]]
+    if _is_of_whole_line(clause):
+        return False
     is_sum = bool({"sum", "total"} & set(clause.words))
     return clause.about(Expr("sum", (length(found),)) if is_sum else length(found) for found in texts)
 

@@ -52,8 +52,8 @@ class _Describer:
                 self.words[subject].append(fact.describe() + " (assumed)" * drawn.ledger.is_hint(fact))
         for loop, drawing in drawn.drawings.items():
             self.words[loop].append(drawing.title + " (assumed)" * (loop not in self.plan.drawings))
-        for loop, conditions in self.plan.afterwards.items():
-            self.words[loop] += [condition.describe() for condition in conditions]
+        for loop, conditions in drawn.afterwards.items():
+            self.words[loop] += [one.describe() + " (assumed)" * drawn.ledger.is_hint(one) for one in conditions]
 
     def body(self, body: list[Node]) -> list[str]:
         lines: list[str] = []
