@@ -3,7 +3,7 @@
 import base64
 import json
 import lzma
-import zlib
+import re
 from dataclasses import asdict
 from functools import cache
 from importlib.resources import files
@@ -16,10 +16,10 @@ GENERATOR_BYTES = 64 * 1024
 
 _READABLE_BYTES = 2000
 _ENGINE = """\
-import base64, importlib.abc, importlib.util, json, sys, zlib
+import base64, importlib.abc, importlib.util, json, lzma, sys
 
 # countercase's input engine: standard library only, Python 3.11 or later.
-SOURCES = json.loads(zlib.decompress(base64.b85decode({packed!r})))
+SOURCES = json.loads(lzma.decompress(base64.b85decode({packed!r})))
 
 
 class Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
@@ -48,12 +48,23 @@ def engine_service() -> Program:
     return Program("from input_engine.service import serve\n\nserve()\n", ".py", "spec", modules)
 
 
+@cache
+def _packed_engine(module: str) -> bytes:
+    """The module and all that it imports."""
+    sources, needed = _engine_sources(), [module]
+    for name in needed:
+        needed += [other for other in re.findall(r"^from \.(\w+)", sources[name], re.MULTILINE) if other not in needed]
+    carried = {"input_engine": ""} | {f"input_engine.{name}": sources[name] for name in needed}
+    return base64.b85encode(lzma.compress(json.dumps(carried).encode()))
+
+
 def recipe_generator(spec_source: str, recipe: Recipe, hints: Hints) -> str:
-    sources = {f"input_engine.{name}".removesuffix(".__init__"): source for name, source in _engine_sources().items()}
-    return _ENGINE.format(packed=base64.b85encode(zlib.compress(json.dumps(sources).encode()))) + (
-        "from input_engine.engine import Engine\n\n"
+    # Only the whole engine can give an input traits.
+    module, maker = ("engine", "Engine") if hints.traits else ("generator", "Generator")
+    return _ENGINE.format(packed=_packed_engine(module)) + (
+        f"from input_engine.{module} import {maker}\n\n"
         f"SPEC = {spec_source!r}\nRECIPE = {asdict(recipe)!r}\nHINTS = {asdict(hints)!r}\n"
-        "sys.stdout.buffer.write(Engine(SPEC).generate([RECIPE], HINTS)[0].encode())\n"
+        f"sys.stdout.buffer.write({maker}(SPEC).generate([RECIPE], HINTS)[0].encode())\n"
     )
 
 

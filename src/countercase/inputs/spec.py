@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from countercase.errors import UserError
 from countercase.inputs.bundle import engine_service, recipe_generator
-from countercase.inputs.engine.engine import SPEC_FILE, Engine
+from countercase.inputs.engine.engine import Engine
+from countercase.inputs.engine.generator import SPEC_FILE
 from countercase.inputs.engine.service import describe
 from countercase.inputs.engine.styles import LARGEST, Hints, Recipe
 from countercase.problem.model import Limits, read_data
@@ -104,8 +105,10 @@ class Spec:
     def between(self, pairs: Sequence[tuple[bytes, bytes]]) -> list[bytes | None]:
         return _encoded(self._call("between", [(_text(a), _text(b)) for a, b in pairs]))
 
-    def simpler(self, data: bytes, start: int, count: int) -> list[tuple[int, bytes]] | None:
-        found = self._call("simpler", _text(data), start, count)
+    def simpler(
+        self, data: bytes, start: int, count: int, deadline: float = math.inf
+    ) -> list[tuple[int, bytes]] | None:
+        found = self._call("simpler", _text(data), start, count, deadline)
         return None if found is None else [(number, text.encode()) for number, text in found]
 
     def shared_traits(self, inputs: Sequence[bytes]) -> list[tuple[str, str, float]]:

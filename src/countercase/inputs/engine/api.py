@@ -3,6 +3,7 @@
 import builtins
 import math
 from abc import ABC, abstractmethod
+from collections import UserList
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any, TypeVar
@@ -227,4 +228,4 @@ def _letters(alphabet: Iterable[str]) -> str:
 
 
 def hashable(value: object) -> object:
-    return tuple(map(hashable, value)) if isinstance(value, list | tuple) else value
+    return tuple(map(hashable, value)) if isinstance(value, list | tuple | UserList) else value

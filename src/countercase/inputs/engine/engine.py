@@ -2,30 +2,20 @@
 
 import itertools
 import math
-import random
 import threading
 import time
-from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
-from .api import Api
 from .choosers import Chooser, Enumerator, Follower
 from .draft import BLOCKS, Draft, Patch, counters, slots
+from .generator import SMALL_ROOM, Generator
 from .mutate import midpoint, mutation
 from .reading import Reading
 from .regularities import impose, lacks, shared_traits
 from .rules import Rejected
 from .simplify import simplifications
 from .styles import Hints, Recipe, Stylist
-from .writing import TooLarge, Writing
-
-SPEC_FILE = "spec.py"
-MOST_TOKENS = 3_000_000
-"""Generated inputs stop growing here, whatever the bounds allow."""
-
-_ATTEMPTS = 150
-_SMALL_ROOM = 20_000
+from .writing import Writing
 
 
 def simplicity(text: str | bytes) -> tuple[int, Any]:
@@ -33,12 +23,9 @@ def simplicity(text: str | bytes) -> tuple[int, Any]:
     return len(text), text
 
 
-class Engine:
+class Engine(Generator):
     def __init__(self, source: str) -> None:
-        names: dict[str, Any] = {"__name__": "spec"}
-        exec(compile(source, SPEC_FILE, "exec"), names)
-        self._spec: Callable[[Api], object] = names["spec"]
-        self._json = names.get("FORMAT") == "json"
+        super().__init__(source)
         self._latest = threading.local()
 
     def validate(self, texts: list[str], strict: bool) -> list[str | None]:
@@ -46,7 +33,7 @@ class Engine:
         reasons: list[str | None] = []
         for text in texts:
             try:
-                self._read(text, strict)
+                self._read(text, strict, records=False)
                 reasons.append(None)
             except Rejected as reason:
                 reasons.append(str(reason))
@@ -55,8 +42,7 @@ class Engine:
     def generate(
         self, recipes: list[dict[str, Any]], hints: dict[str, Any], deadline: float = math.inf
     ) -> list[str | None]:
-        texts = [self._generated(Recipe(**recipe), Hints(**hints), deadline) for recipe in recipes]
-        traits = hints.get("traits")
+        texts, traits = super().generate(recipes, hints, deadline), hints.get("traits")
         return [text and self.with_traits([text], traits)[0] for text in texts] if traits else texts
 
     def shared_traits(self, texts: list[str]) -> list[tuple[str, str, float]]:
@@ -83,7 +69,7 @@ class Engine:
         texts: list[str] = []
         for _ in range(20 * count):
             walk = Enumerator(budget, ranks)
-            text = self._written(walk, _SMALL_ROOM)
+            text = self._written(walk, SMALL_ROOM)
             if walk.cost > covered:
                 barren = 0
                 texts += [text] if text is not None else []
@@ -110,7 +96,7 @@ class Engine:
         drafts = [(self._draft(a), self._draft(b), len(a + b)) for a, b in pairs]
         return [self._patched(a, midpoint(a, b), Chooser(), size) if a and b else None for a, b, size in drafts]
 
-    def simpler(self, text: str, start: int, count: int) -> list[tuple[int, str]] | None:
+    def simpler(self, text: str, start: int, count: int, deadline: float = math.inf) -> list[tuple[int, str]] | None:
         """Up to `count` simpler inputs with the numbers of their edits, from `start` on; None if it is illegal."""
         # A shrinker asks about the same input many times. Each thread edits a draft of its own.
         if getattr(self._latest, "text", None) != text:
@@ -120,6 +106,8 @@ class Engine:
             return None
         found: dict[str, int] = {}
         for number, edit in itertools.islice(enumerate(simplifications(draft)), start, None):
+            if time.monotonic() > deadline:
+                break
             result = self._patched(draft, edit(), Chooser(), len(text))
             if result is not None and simplicity(result) < simplicity(text):
                 found.setdefault(result, number)
@@ -142,35 +130,8 @@ class Engine:
     def has_cases(self) -> bool:
         return self._case_counter is not None
 
-    @cached_property
-    def _case_counter(self) -> str | None:
-        for seed in range(20):
-            writing = Writing(Stylist(Recipe(seed, size=1 + seed // 4), Hints(), None, {}), self._json, _SMALL_ROOM)
-            if self._finished(writing) is not None or writing.case_counter:
-                return writing.case_counter
-        return None
-
-    def _generated(self, recipe: Recipe, hints: Hints, deadline: float) -> str | None:
-        caps: dict[str, int] = {}
-        rng = None
-        room = min(MOST_TOKENS, _SMALL_ROOM + 8 * recipe.size**2 * recipe.cases)
-        work_left = 3 * room
-        for attempt in range(_ATTEMPTS):
-            writing = Writing(Stylist(recipe, hints, self._case_counter, caps, attempt), self._json, room, deadline)
-            text = self._finished(writing)
-            work_left -= room - writing.room
-            if text is not None or work_left < 0 or time.monotonic() > deadline:
-                return text
-            # Sizes that are each legal can be too much together, so give a little of one.
-            large = [name for name, size in writing.sizes.items() if size > 8]
-            if large and (attempt >= 3 or room - writing.room > _SMALL_ROOM):
-                rng = rng or random.Random(recipe.seed)
-                name = rng.choice(large)
-                caps[name] = writing.sizes[name] * 2 // (3 if room - writing.room < _SMALL_ROOM else 8)
-        return None
-
-    def _read(self, text: str, strict: bool) -> Draft:
-        reading = Reading(text, self._json, strict)
+    def _read(self, text: str, strict: bool, *, records: bool = True) -> Draft:
+        reading = Reading(text, self._json, strict, records=records)
         try:
             self._spec(reading)
             reading.finish()
@@ -184,13 +145,6 @@ class Engine:
         except Rejected:
             return None
 
-    def _finished(self, writing: Writing) -> str | None:
-        try:
-            self._spec(writing)
-        except (Rejected, TooLarge):
-            return None
-        return writing.finish()
-
     def _written(self, chooser: Chooser, room: int) -> str | None:
         return self._finished(Writing(chooser, self._json, room))
 
@@ -199,7 +153,7 @@ class Engine:
         for slot, value in patch:
             slot.value = value
         try:
-            return self._written(Follower(draft, filler), _SMALL_ROOM + 2 * size)
+            return self._written(Follower(draft, filler), SMALL_ROOM + 2 * size)
         finally:
             for slot, value in originals:
                 slot.value = value

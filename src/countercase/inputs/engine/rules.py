@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from graphlib import CycleError, TopologicalSorter
+from itertools import islice
 from typing import Any
 
 Edge = tuple[int, int]
@@ -57,7 +58,7 @@ def check_integer(name: str, value: int, lo: int, hi: int, step: int = 1, where:
 def check_sequence(name: str, values: Sequence[Any], distinct: bool, order: str | None) -> None:
     if distinct and len(set(values)) < len(values):
         raise Rejected(f"{name} has a repeated value")
-    if order and not all(map(ORDERS[order], values, values[1:])):
+    if order and not all(map(ORDERS[order], values, islice(values, 1, None))):
         raise Rejected(f"{name} is not in the order {order}")
 
 
@@ -72,7 +73,7 @@ class ArrayRule:
     sum_range: tuple[int | None, int | None] | None = None
     where: Predicate | None = None
 
-    def check(self, name: str, values: list[int]) -> None:
+    def check(self, name: str, values: Sequence[int]) -> None:
         each = self.step > 1 or self.where or not values
         for value in values if each else (min(values), max(values)):
             check_integer(f"a value of {name}", value, self.lo, self.hi, self.step, self.where)

@@ -7,7 +7,8 @@ import sys
 import traceback
 from typing import Any
 
-from .engine import SPEC_FILE, Engine
+from .engine import Engine
+from .generator import SPEC_FILE
 
 
 def describe(error: Exception) -> str:

@@ -12,10 +12,15 @@ Edit = Callable[[], Patch]
 Span = tuple[int, int]
 
 _MOST_FOR_PAIRS = 8
+_MOST_PIECES = 64
+_MOST_ONE_BY_ONE = 300
 
 
 def simplifications(draft: Draft) -> Iterator[Edit]:
-    for one_pass in (_drop_items, _drop_vertices, _lower_together, _lower_each, _trade_between, _tidy_sequences):
+    # To change many values one by one takes minutes, and leaves them less alike than it found them.
+    is_small = sum(1 if slot.kind in NUMBERS else len(slot.value) for slot in slots(draft)) <= _MOST_ONE_BY_ONE
+    passes = (_drop_vertices, _lower_together, _lower_each, _trade_between) if is_small else (_lower_together,)
+    for one_pass in (_drop_items, *passes, _tidy_sequences):
         yield from one_pass(draft)
 
 
@@ -28,7 +33,9 @@ def spans_to_keep(length: int) -> Iterator[tuple[Span, ...]]:
     size = length
     while size > 1 or size == length == 1:
         size = (size + 1) // 2
-        for start in reversed(range(0, length, size)):
+        starts = range(0, length, size)
+        # Where no piece of a sixty-fourth can go, few smaller ones can, and there is no time to try them all.
+        for start in reversed(starts if len(starts) <= _MOST_PIECES else starts[-1:]):
             yield (0, start), (min(length, start + size), length)
         if size == 1:
             break

@@ -12,7 +12,10 @@ from .choosers import Chooser
 from .fitting import fit_array, fit_edges, fit_integer, fit_parents, fit_text
 from .rules import ArrayRule, Edge, GraphRule, Predicate, Rejected, TextRule, check_integer, spell
 
-_LETTERS_PER_TOKEN = 8
+MOST_WORK = 3_000_000
+"""A row is one unit of work, and so are 20 bytes. No judge has larger tests, whatever its bounds allow."""
+
+_BYTES_PER_UNIT = 20
 
 
 class TooLarge(Exception):
@@ -21,7 +24,7 @@ class TooLarge(Exception):
 
 class Writing(Api):
     def __init__(self, chooser: Chooser, json: bool, room: int, deadline: float = math.inf) -> None:
-        """`room` bounds the work, in tokens and rows, failed tries included."""
+        """`room` bounds the work, failed tries included."""
         super().__init__(json)
         self._chooser, self._deadline = chooser, deadline
         self._separator = "," if json else " "
@@ -80,7 +83,7 @@ class Writing(Api):
         return values
 
     def _spend(self, work: int) -> None:
-        if work > self.room:
+        if work > self.room or (work > 100 and time.monotonic() > self._deadline):
             raise TooLarge
         self.room -= work
 
@@ -121,9 +124,9 @@ class Writing(Api):
         self._last_name = name
         return value
 
-    def _chosen_length(self, name: str, lo: int, hi: int, total: int | None, letters_per_token: int) -> int:
+    def _chosen_length(self, name: str, lo: int, hi: int, total: int | None, letters_per_unit: int) -> int:
         length = lo if lo == hi else self._chosen_size(name, lo, hi, 1, total)
-        self._spend(length // letters_per_token)
+        self._spend(length // letters_per_unit)
         return length
 
     def _size(self, name: str, lo: int, hi: int, step: int, total: int | None) -> int:
@@ -147,7 +150,7 @@ class Writing(Api):
 
     def _array(self, name: str, rule: ArrayRule, sep: str) -> list[int]:
         self.require(rule.lo <= rule.hi or not rule.count, f"{name} has a possible value")
-        self._spend(rule.count)
+        self._spend(rule.count * (2 + max(rule.hi, -rule.lo).bit_length() * 3 // 10) // _BYTES_PER_UNIT)
         values = fit_array(self._chooser.array(name, rule), rule) if rule.count else []
         if rule.sum_range or rule.where:
             rule.check(name, values)
@@ -158,10 +161,10 @@ class Writing(Api):
         hi = min(rule.hi, len(set(rule.alphabet))) if rule.distinct else rule.hi
         self.require(0 <= rule.lo <= hi, f"{name} has a possible length")
         wish = self._chooser.text(
-            name, rule.alphabet, lambda: self._chosen_length(name, rule.lo, hi, total, _LETTERS_PER_TOKEN)
+            name, rule.alphabet, lambda: self._chosen_length(name, rule.lo, hi, total, _BYTES_PER_UNIT)
         )
         if len(wish) < rule.lo:
-            self._spend(rule.lo // _LETTERS_PER_TOKEN)
+            self._spend(rule.lo // _BYTES_PER_UNIT)
         text = self._fitted_text(name, wish[:hi].ljust(rule.lo, wish[-1:] or rule.alphabet[0]), rule)
         self._put(json.dumps(text) if self._json else text)
         return text
@@ -173,7 +176,7 @@ class Writing(Api):
         return text
 
     def _grid(self, name: str, height: int, width: int, rule: TextRule, sep: str) -> list[str]:
-        self._spend(height + height * width // _LETTERS_PER_TOKEN)
+        self._spend(height + height * width // _BYTES_PER_UNIT)
         cells = self._fitted_text(name, self._chooser.grid(name, height, width, rule.alphabet), rule)
         lines = [cells[row * width : (row + 1) * width] for row in range(height)]
         self._put_all([sep.join(line) for line in lines] if sep else lines, "\n")
