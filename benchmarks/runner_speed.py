@@ -58,11 +58,13 @@ def compare(title, ours, *peers):
         print(f"  {title:<28}{our_rate:9.1f}   {name:<20}{their_rate:8.1f} {ratio}", flush=True)
 
 
-def batched(runner, program, count):
+def batched(runner, program, count, served=False):
+    assert not served or runner.build_for_search(program)
     runner.run_many(program, [b"1 2\n"] * 20, Limits())
 
     def work():
-        assert {run.output for run in runner.run_many(program, [b"1 2\n"] * count, Limits())} == {b"3\n"}
+        runs = runner.run_many(program, [b"1 2\n"] * count, Limits(), served=served)
+        assert {run.output for run in runs} == {b"3\n"}
         return count
 
     return work
@@ -163,6 +165,10 @@ def measure(runner):
         ("subprocess.run", unisolated(jobs, 300 * jobs, "./sum"), 2),
         ("oj test", oj_test(jobs, 200), 8),
     )
+    if jobs == 1:
+        compare(
+            "served C++ runs", batched(runner, native, 3000, True), ("subprocess.run", unisolated(1, 300, "./sum"), 6)
+        )
     compare("small Python runs", batched(runner, python, 400 * jobs), ("subprocess.run", plain_python, 10))
     plain_numpy = unisolated(jobs, 3 * jobs, sys.executable, "with_numpy.py")
     compare("numpy runs", batched(runner, Program(NUMPY, ".py"), 100 * jobs), ("subprocess.run", plain_numpy, None))

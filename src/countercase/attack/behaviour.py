@@ -23,6 +23,7 @@ class Seen:
     """A run timed out, which makes such inputs dear."""
     mark: Hashable = None
     """A behaviour that the observer knows better than the output shows, such as how a pool split."""
+    coverage: bytes = b""
 
 
 def outline(output: Data | None) -> Hashable:

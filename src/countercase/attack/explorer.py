@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from countercase.attack.arena import Arena
 from countercase.attack.behaviour import Seen
 from countercase.attack.case import Case, keeping
+from countercase.attack.coverage import Coverage
 from countercase.attack.hints import hints_for, shapes_aimed_at
 from countercase.attack.strategies import InOrder, Memory, strategies_for
 from countercase.attack.strategy import Strategy
@@ -20,6 +21,7 @@ from countercase.problem.model import Program
 
 _BYTES_PER_RUN = 4000
 """An input this much longer costs about as much as one more run."""
+_LARGEST_BATCH = 48
 _RUNS_PER_STALL = 150
 _TURNS_BEFORE_LARGE = 6
 _BARREN_TURNS = 12
@@ -43,9 +45,11 @@ class _Account:
 class Explorer:
     def __init__(self, arena: Arena, programs: Sequence[Program], seed: int, batch_size: int) -> None:
         self._arena, self._rng, self._batch_size = arena, random.Random(seed), batch_size
-        self._memory = Memory()
+        self._memory, self._paths, self._coverage = Memory(), Memory(), Coverage()
+        # The slower the program is to start, the less a long input costs beside a short one.
+        self._bytes_per_run = _BYTES_PER_RUN * max(1, _LARGEST_BATCH // batch_size) ** 2
         hints = hints_for(arena.problem, [*programs, *arena.oracle.programs[:1]])
-        strategies = strategies_for(arena, hints, self._memory, shapes_aimed_at(programs))
+        strategies = strategies_for(arena, hints, self._memory, self._paths, shapes_aimed_at(programs))
         head_start = _TURNS_BEFORE_LARGE * batch_size / max(1, sum(strategy.weight for strategy in strategies))
         self._accounts = {strategy: _Account(head_start * strategy.patient) for strategy in strategies}
         self._tried: set[int] = set()
@@ -62,7 +66,7 @@ class Explorer:
         """Untried inputs, smallest first, perhaps none; None when every strategy is spent."""
         turns = 1 if self.listed_all else _BARREN_TURNS
         live = [strategy for strategy, account in self._accounts.items() if strategy.weight and account.barren < turns]
-        if not live:
+        if not (live := [strategy for strategy in live if strategy.is_ready]):
             return None
         strategy = min(live, key=lambda s: (not s.urgent, self._accounts[s].spent))
         drawn = strategy.draw(self._batch_size, self._rng, deadline)
@@ -70,7 +74,7 @@ class Explorer:
         cases = list(
             {case.data: case for case in self._regular_first(drawn) if hash(case.data) not in self._tried}.values()
         )
-        self._charge(strategy, 2 + len(drawn) / 4 + sum(len(case.data) for case in drawn) / _BYTES_PER_RUN)
+        self._charge(strategy, 2 + len(drawn) / 4 + sum(len(case.data) for case in drawn) / self._bytes_per_run)
         account = self._accounts[strategy]
         account.barren = 0 if cases else account.barren + 1
         return Batch(strategy, self._legal(strategy, cases))
@@ -86,7 +90,7 @@ class Explorer:
     def learn(self, strategy: Strategy | None, seen: Sequence[Seen]) -> None:
         """Take in results. No strategy means the problem's own tests, or the user's inputs."""
         self._tried.update(hash(one.case.data) for one in seen)
-        novel = [self._memory.add(one) for one in seen]
+        novel = [self._memory.add(one) | self._is_new_path(one) for one in seen]
         if strategy is None:
             return
         strategy.learn(seen)
@@ -95,6 +99,15 @@ class Explorer:
         # Largest inputs that are a few bytes long are still slow to run.
         each = 5 if strategy.patient else 1
         self._charge(strategy, each * len(seen) + _RUNS_PER_STALL * sum(one.stalled for one in seen))
+
+    def _is_new_path(self, seen: Seen) -> bool:
+        if not seen.coverage or (feature := self._coverage.add(seen.coverage)) is None:
+            return False
+        # A strategy that has had to wait must not then take every turn until it has caught up.
+        least = min(account.spent for strategy, account in self._accounts.items() if strategy.is_ready)
+        for strategy, account in self._accounts.items():
+            account.spent = account.spent if strategy.is_ready else least
+        return self._paths.add(seen, feature)
 
     def _charge(self, strategy: Strategy, work: float) -> None:
         account = self._accounts[strategy]
@@ -113,4 +126,4 @@ class Explorer:
 
 def batch_size_for(seconds: float) -> int:
     """For programs that take this long on a sample. The steps are coarse, so that noise seldom moves one."""
-    return 48 if seconds < 0.02 else 8 if seconds < 0.2 else 2
+    return _LARGEST_BATCH if seconds < 0.02 else 8 if seconds < 0.2 else 2

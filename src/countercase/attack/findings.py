@@ -1,6 +1,7 @@
 """From a run that looks wrong to a finding that can be shown: shrunk, replayed and explained."""
 
 import time
+from collections.abc import Callable
 from copy import replace
 
 from countercase.attack.arena import Arena
@@ -16,7 +17,7 @@ from countercase.problem.model import Program, Verdict, read_data
 from countercase.progress import Progress, silent
 
 SHRINK_SECONDS = 10.0
-"""Shrinking gets this long, or the search's budget if that is longer."""
+"""Shrinking gets this long at most, and as long again while it is cutting a large input."""
 
 _SLOW_SHRINK_SECONDS = 2.0
 _SLOW_SHRINK_BYTES = 2000
@@ -70,9 +71,13 @@ def conclude(
     *,
     shrink_seconds: float,
     progress: Progress = silent,
+    note: Callable[[Observation], None] = lambda _: None,
 ) -> Outcome:
-    """Shrink, replay and diagnose. A TLE must have been settled; `lead` is the observer that a lead came from."""
-    shrunk = _shrunk(trial, found, lead, shrink_seconds, progress)
+    """Shrink, replay and diagnose. A TLE must have been settled; `lead` is the observer that a lead came from.
+
+    `note` hears of each smaller input that fails.
+    """
+    shrunk = _shrunk(trial, found, lead, shrink_seconds, note) if shrink_seconds else Shrunk(found, None)
     if lead:
         return _outcome(trial, shrunk.observation, shrunk.neighbour)
     progress("Replaying in a fresh process")
@@ -95,18 +100,21 @@ def _set_up_error(wrong: Leg) -> str:
     return f"{wrong.reason}; {wrong.remedy}" if wrong.set_up_error else ""
 
 
-def _shrunk(trial: Trial, found: Observation, lead: Observer | None, seconds: float, progress: Progress) -> Shrunk:
+def _shrunk(
+    trial: Trial, found: Observation, lead: Observer | None, seconds: float, note: Callable[[Observation], None]
+) -> Shrunk:
     start, evidence, is_large = found, found.evidence, len(found.case.data) > _SLOW_SHRINK_BYTES
     if evidence.verdict == Verdict.TLE:
         # Cutting a large input down would end on one that is barely too slow. A small one may hide an endless loop.
         if is_large or not evidence.proven_wrong:
             return Shrunk(found, None)
         start = Observation(found.case, replace(evidence, wrong=Leg("weak", "it is slow")))
-        seconds = min(seconds, _SLOW_SHRINK_SECONDS)
+        # A smaller one has only been seen to be slow, which is no finding yet.
+        seconds, note = min(seconds, _SLOW_SHRINK_SECONDS), lambda _: None
     if evidence.verdict == Verdict.MLE and is_large:
         return Shrunk(found, None)
     kept = regularities_to_keep(trial)
-    shrunk = Shrinker(trial.arena, start, lead or trial.observe, time.monotonic() + seconds, progress, kept).shrink()
+    shrunk = Shrinker(trial.arena, start, lead or trial.observe, time.monotonic() + seconds, note, kept).shrink()
     return Shrunk(found, shrunk.neighbour) if shrunk.observation is start else shrunk
 
 

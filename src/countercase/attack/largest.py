@@ -43,11 +43,13 @@ class Largest(Strategy):
 
     def __init__(self, spec: Spec, hints: Hints, aimed_shapes: Sequence[str]) -> None:
         self._spec, self._hints = spec, hints
-        self._classics = iter(
-            (*_CLASSICS[:1], *(("uniform", shape, "highest") for shape in aimed_shapes), *_CLASSICS[1:])
-        )
+        aimed = [("uniform", shape, "highest") for shape in aimed_shapes]
+        classics = [Recipe(0, LARGEST, True, 1, *style) for style in (_CLASSICS[0], *aimed, *_CLASSICS[1:])]
+        # The most test cases come second: work that is repeated for each shows on no other input.
+        classics[1:1] = [replace(classics[0], cases=LARGEST)] if spec.has_cases else []
+        self._classics = iter(classics)
         self._scouted_classics = iter(_CLASSICS)
-        self._scouting = itertools.chain((True,), itertools.cycle((True, False)))
+        self._scouting = itertools.chain((True, False, False, False), itertools.cycle((True, False)))
         self._slowest_scout = _TELLING_SECONDS
         self._promising: Recipe | None = None
         self._hardest: tuple[float, Recipe] | None = None
@@ -84,7 +86,7 @@ class Largest(Strategy):
 
     def _full_size(self, seed: int) -> Recipe:
         if not (self._hardest and seed % 3 == 0) and (classic := next(self._classics, None)):
-            return Recipe(seed, LARGEST, True, 1, *classic)
+            return replace(classic, seed=seed)
         return self._varied(seed)
 
     def _varied(self, seed: int) -> Recipe:

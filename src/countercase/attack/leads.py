@@ -20,7 +20,9 @@ _BATCHES_BEFORE_CHECKED_BUILD = 8
 
 
 class Leads:
-    def __init__(self, arena: Arena, candidate: Program) -> None:
+    def __init__(self, arena: Arena, candidate: Program, *, waits: bool = False) -> None:
+        """Unless it `waits`, the search goes on while the checked build is made."""
+        self._waits = waits
         self._arena, self._judge, self._candidate = arena, arena.lenient_judge, candidate
         self._format = OutputFormat(arena.problem)
         self._batches = 0
@@ -32,7 +34,10 @@ class Leads:
         """Look again at some runs in which nothing was found."""
         self._batches += 1
         if self._batches == _BATCHES_BEFORE_CHECKED_BUILD and self._judge.runner.has_checked_build(self._candidate):
-            threading.Thread(target=self._build_checked, daemon=True).start()
+            building = threading.Thread(target=self._build_checked, daemon=True)
+            building.start()
+            if self._waits:
+                building.join()
         unjudged = [one for one in passed if not one.evidence.compared]
         cases = [one.case for one in unjudged]
         # A reference whose answer is as strange says that the input is to blame.

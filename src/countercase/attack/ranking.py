@@ -223,7 +223,7 @@ class _Pool:
             ]
 
         start = Observation.of(case, Run(None, b""), differs)
-        data = Shrinker(self.matrix.arena, start, observe, deadline, silent).shrink().observation.case.data
+        data = Shrinker(self.matrix.arena, start, observe, deadline, lambda _: None).shrink().observation.case.data
         ours, theirs = judge.run(programs[winner], data), judge.run(programs[rival], data)
         return Separator(rival, data, read_data(ours.output), read_data(theirs.output), theirs.failure)
 

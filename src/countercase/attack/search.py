@@ -1,8 +1,10 @@
 """The search for an input that breaks one candidate."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from copy import replace
 from dataclasses import dataclass
 
@@ -10,6 +12,7 @@ from countercase.attack.arena import Arena
 from countercase.attack.behaviour import Seen
 from countercase.attack.case import Case, Observation, Observer, keeping, made_cases
 from countercase.attack.explorer import Explorer, batch_size_for
+from countercase.attack.fast_path import FastPath
 from countercase.attack.findings import SHRINK_SECONDS, as_case, compile_error, conclude, regularities_to_keep
 from countercase.attack.leads import Leads
 from countercase.attack.outcome import Outcome
@@ -23,6 +26,7 @@ from countercase.progress import Progress, silent
 
 _BYTES_WORTH_KEEPING = 100_000
 _MOST_UNANSWERED = 100
+_LEAST_SHRINK_SECONDS = 5.0
 
 
 def attack(
@@ -34,14 +38,22 @@ def attack(
     start: Sequence[bytes] = (),
     progress: Progress = silent,
     until_difference: bool = False,
+    runs: int | None = None,
+    interruptible: bool = False,
 ) -> Outcome:
-    """Try the `start` inputs and the problem's tests, then search for `budget` seconds.
+    """Try the `start` inputs and the problem's tests, then search for `budget` seconds, or up to `runs` inputs.
 
     `until_difference` ends at the first failure, where the search would otherwise go on for one that is proven.
+    An `interruptible` search answers Ctrl-C with its best finding so far, if it has one.
     """
     progress(f"Building {candidate.name}")
-    search = _Search(arena, candidate, budget, progress, until_difference)
-    return compile_error(arena, candidate) or search.run(seed, start)
+    search = _Search(arena, candidate, budget, runs, progress, until_difference)
+    try:
+        return search.compile_error() or search.run(seed, start)
+    except KeyboardInterrupt:
+        if interruptible and (outcome := search.best_so_far()):
+            return outcome
+        raise
 
 
 @dataclass(frozen=True)
@@ -52,10 +64,14 @@ class _Suspicion:
 
 
 class _Search:
-    def __init__(self, arena: Arena, candidate: Program, budget: float, progress: Progress, hasty: bool) -> None:
+    def __init__(
+        self, arena: Arena, candidate: Program, budget: float, runs: int | None, progress: Progress, hasty: bool
+    ) -> None:
         self._arena, self._budget, self._progress, self._hasty = arena, budget, progress, hasty
-        self._legality = arena.rules.legality
-        self._trial, self._leads = Trial(arena, candidate), Leads(arena, candidate)
+        self._legality, self._most_runs = arena.rules.legality, runs or math.inf
+        self._fast = FastPath(arena.lenient_judge, [candidate, *arena.oracle.programs[:1]], waits=runs is not None)
+        self._concluding: tuple[Observation, Observer | None] | None = None
+        self._trial, self._leads = Trial(arena, candidate), Leads(arena, candidate, waits=runs is not None)
         self._tried, self._reach = Counter[str](), Reach()
         self._timing = 0.0
         self._unanswered: list[Observation] = []
@@ -64,6 +80,19 @@ class _Search:
         self._doubted_sizes: dict[tuple[Verdict, str], int] = {}
         self._confined_to: list[Regularity] = []
         self._outcome: Outcome | None = None
+
+    def compile_error(self) -> Outcome | None:
+        """The reference is built meanwhile."""
+        with ThreadPoolExecutor() as pool:
+            for program in self._arena.oracle.programs:
+                pool.submit(self._arena.judge.build, program)
+            return compile_error(self._arena, self._trial.candidate)
+
+    def best_so_far(self) -> Outcome | None:
+        if self._doubted and not self._concluding:
+            return self._counted(self._doubted)
+        latest = self._concluding or (self._suspicion and (self._suspicion.observation, self._suspicion.lead))
+        return self._counted(conclude(self._trial, *latest, shrink_seconds=0)) if latest else None
 
     def run(self, seed: int, start: Sequence[bytes]) -> Outcome:
         arena = self._arena
@@ -80,6 +109,9 @@ class _Search:
             self._explore(explorer)
         outcome = self._outcome or self._doubted or self._best_suspicion()
         outcome = outcome or Outcome("survived", Verdict.AC, self._reach.described(self._trial))
+        return self._counted(outcome)
+
+    def _counted(self, outcome: Outcome) -> Outcome:
         return replace(outcome, runs=self._reach.runs, compared=self._reach.compared, tried=dict(+self._tried))
 
     def _explore(self, explorer: Explorer) -> None:
@@ -87,15 +119,18 @@ class _Search:
         while not self._outcome:
             # Timing slow runs is not searching, but a program that is always nearly too slow must not hold us for ever.
             deadline, explorer.confined_to = end + min(self._timing, self._budget), self._confined_to
-            if time.monotonic() >= deadline:
+            if time.monotonic() >= deadline or self._reach.runs >= self._most_runs:
                 return
             if not (batch := explorer.next_batch(deadline)):
                 self._reach.is_exhaustive = explorer.listed_all
                 self._wait_for_answers(deadline)
                 return
-            name = batch.strategy.name
+            name, cases = (
+                batch.strategy.name,
+                batch.cases[: int(min(len(batch.cases), self._most_runs - self._reach.runs))],
+            )
             self._progress(f"Searching: {self._reach.runs:,} inputs tried; now {name}")
-            observations = self._try(name, batch.cases, deadline, batch.strategy.patient)
+            observations = self._try(name, cases, deadline, batch.strategy.patient)
             explorer.learn(batch.strategy, list(map(self._seen, observations)))
             if not self._outcome and not self._suspicion:
                 for observation, lead in self._leads.follow([one for one in observations if not one.wrong], deadline):
@@ -119,7 +154,7 @@ class _Search:
         return [observation for observation in observations if len(observation.case.data) < _BYTES_WORTH_KEEPING]
 
     def _try(self, name: str, cases: list[Case], deadline: float | None, patient: bool) -> list[Observation]:
-        observations = self._trial.observe(cases, deadline, patient=patient)
+        observations = self._observe(cases, deadline, patient)
         for index, observation in enumerate(observations):
             if observation.evidence.verdict == Verdict.TLE and self._may_be_legal(observation.case):
                 observations[index] = observation = self._timed(observation.case)
@@ -131,6 +166,18 @@ class _Search:
                 self._unanswered.append(observation)
             if self._outcome:
                 break
+        return observations
+
+    def _observe(self, cases: list[Case], deadline: float | None, patient: bool) -> list[Observation]:
+        if patient or not cases or not self._fast.take_turn():
+            return self._trial.observe(cases, deadline, patient=patient)
+        observations = self._trial.observe(cases, deadline, served=True)
+        self._fast.note([observation.evidence.run for observation in observations])
+        for index, nominee in enumerate(observations):
+            if nominee.wrong and not nominee.evidence.run.failure:
+                [observations[index]] = self._trial.observe([nominee.case])
+                if not observations[index].wrong:
+                    self._fast.close()
         return observations
 
     def _lacks_only_time(self, observation: Observation) -> bool:
@@ -213,8 +260,15 @@ class _Search:
             self._doubted_sizes[failure] = len(found.input)
 
     def _concluded(self, observation: Observation, lead: Observer | None) -> Outcome:
-        seconds = max(self._budget, SHRINK_SECONDS)
-        return conclude(self._trial, observation, lead, shrink_seconds=seconds, progress=self._progress)
+        def note(smaller: Observation) -> None:
+            self._concluding = smaller, lead
+            self._progress(f"Shrinking: {len(smaller.case.data):,} bytes")
+
+        self._concluding = observation, lead
+        seconds = min(max(self._budget, _LEAST_SHRINK_SECONDS), SHRINK_SECONDS)
+        outcome = conclude(self._trial, observation, lead, shrink_seconds=seconds, progress=self._progress, note=note)
+        self._concluding = None
+        return outcome
 
     def _best_suspicion(self) -> Outcome | None:
         return self._concluded(self._suspicion.observation, self._suspicion.lead) if self._suspicion else None
@@ -223,4 +277,5 @@ class _Search:
         run, answer, limits = observation.evidence.run, observation.evidence.answer, self._arena.problem.limits
         output = answer.output if answer.output is not None else None if run.failure or answer.failure else run.output
         strain = max(run.time / limits.time, run.memory / limits.memory - 0.2)
-        return Seen(observation.case, output, run.time, strain, stalled=answer.failure == Verdict.TLE or run.time > 0.2)
+        stalled = answer.failure == Verdict.TLE or run.time > 0.2
+        return Seen(observation.case, output, run.time, strain, stalled, coverage=run.coverage)

@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import replace
 from dataclasses import dataclass
 
@@ -14,7 +14,6 @@ from countercase.inputs import freeform
 from countercase.inputs.bundle import fits_in_generator
 from countercase.inputs.engine.engine import simplicity
 from countercase.inputs.engine.styles import Recipe
-from countercase.progress import Progress
 
 _BATCH_BYTES = 100_000
 _SMALLER_SIZES = (3, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000, 100_000)
@@ -36,15 +35,15 @@ class Shrinker:
         start: Observation,
         observe: Observer,
         deadline: float,
-        progress: Progress,
+        note: Callable[[Observation], None],
         kept: Sequence[Regularity] = (),
     ) -> None:
         """Those of the `kept` regularities that the input has, it keeps."""
         self._regularities = arena.rules.legality.regularities
         lacked = self._regularities.broken_by(start.case.data, kept)
         self._kept = [one for one in kept if one not in lacked]
-        self._arena, self._observe, self._deadline, self._progress = arena, observe, deadline, progress
-        self._seconds = deadline - time.monotonic()
+        self._arena, self._observe, self._deadline, self._note = arena, observe, deadline, note
+        self._last_deadline = 2 * deadline - time.monotonic()
         self._best = self._printable = start
         """`_printable` is the best for which a short generator can be written."""
         self._legal = arena.legality([start.case.data])[0].strength
@@ -67,14 +66,18 @@ class Shrinker:
         return time.monotonic() >= self._deadline
 
     def _remake_smaller(self) -> None:
-        """The same recipe at a smaller size is far cheaper than cutting a large input down."""
+        """The same recipe at a smaller size is far cheaper than cutting a large input down.
+
+        Equal values at their bound come first: they show an overflow on the fewest numbers, and are easy to read.
+        """
         making = self._best.case.making
         for size in _SMALLER_SIZES if making else ():
             assert making
             if self._late or size >= min(making.recipe.size, len(self._best.case.data) // 4):
                 return
-            recipes = [replace(making.recipe, size=size, cases=min(making.recipe.cases, size))]
-            if self._improved_by(made_cases(making.spec, recipes, making.hints)) is not None:
+            own = replace(making.recipe, size=size, cases=min(making.recipe.cases, size))
+            recipes = [Recipe(own.seed, size, True, 1, "highest", "equal", "highest"), own]
+            if self._improved_by(made_cases(making.spec, recipes, making.hints, self._deadline)) is not None:
                 return
 
     def _edit(self) -> None:
@@ -98,7 +101,7 @@ class Shrinker:
 
     def _edits(self, data: bytes, start: int, count: int) -> list[tuple[int, bytes]]:
         spec = self._arena.spec
-        edits = spec.simpler(data, start, count) if spec else None
+        edits = spec.simpler(data, start, count, self._deadline) if spec else None
         if edits is None and self._arena.problem.validators:
             return list(itertools.islice(enumerate(freeform.simpler(data)), start, start + count))
         return edits or []
@@ -156,13 +159,13 @@ class Shrinker:
         return self._arena.legality([case.data])[0].strength in ("proven", self._legal)
 
     def _accept(self, observation: Observation) -> None:
-        # Cutting a large input is slow but cannot go on for long, as each cut is a share of what is left.
+        # Cutting a large input is slow, and worth the wait.
         if _BATCH_BYTES // 10 < len(observation.case.data) < 0.9 * len(self._best.case.data):
-            self._deadline = max(self._deadline, time.monotonic() + self._seconds)
+            self._deadline = self._last_deadline
         self._best = observation
         if self._printable.case.making is None or observation.case.making or fits_in_generator(observation.case.data):
             self._printable = observation
-        self._progress(f"Shrinking: {len(observation.case.data):,} bytes")
+            self._note(observation)
 
 
 def _distance(a: bytes, b: bytes) -> tuple[int, int]:

@@ -20,6 +20,8 @@ from countercase.problem.model import Data, Program, Verdict, read_data
 
 _KEPT_BYTES = 3000
 _KEPT_PER_BEHAVIOUR = 8
+_DEAR_BATCH = 8
+"""Batches are this small when the program is slow to start."""
 
 
 class Memory:
@@ -73,7 +75,8 @@ class Styled(Strategy):
     def draw(self, count: int, rng: random.Random, deadline: float) -> list[Case]:
         size = rng.choice(self._sizes)
         # Many cases in one input cost one run, and show state that leaks from a case to the next.
-        cases = rng.choice((1, 2, 3, 20, 40)) if self._spec.has_cases and size <= 20 else 1
+        packings = (1, 2, 3, 20, 40, 200) if count > _DEAR_BATCH else (3, 100, 400)
+        cases = rng.choice(packings) if self._spec.has_cases and size <= 20 else 1
         count = max(2, count * 20 // max(20, size, 4 * cases))
         recipes = [
             Recipe(rng.getrandbits(32), size, rng.random() < 0.4, cases, rng.choice(self._moods)) for _ in range(count)
@@ -82,10 +85,13 @@ class Styled(Strategy):
 
 
 class Mutation(Strategy):
-    name, weight = "near rare answers", 3.0
-
-    def __init__(self, spec: Spec, hints: Hints, memory: Memory) -> None:
+    def __init__(self, name: str, weight: float, spec: Spec, hints: Hints, memory: Memory) -> None:
+        self.name, self.weight = name, weight
         self._spec, self._hints, self._memory = spec, hints, memory
+
+    @property
+    def is_ready(self) -> bool:
+        return bool(self._memory.counts)
 
     def draw(self, count: int, rng: random.Random, deadline: float) -> list[Case]:
         mutants = self._spec.mutate(self._memory.rare(count, rng), rng.getrandbits(32), self._hints)
@@ -158,8 +164,10 @@ class OwnGenerator(Strategy):
         return cases
 
 
-def strategies_for(arena: Arena, hints: Hints, memory: Memory, aimed_shapes: Sequence[str]) -> list[Strategy]:
-    """In the order of their first turns."""
+def strategies_for(
+    arena: Arena, hints: Hints, memory: Memory, paths: Memory, aimed_shapes: Sequence[str]
+) -> list[Strategy]:
+    """In the order of their first turns. `paths` has the inputs that reached new parts of the program."""
     spec, problem = arena.spec, arena.problem
     chosen: list[Strategy] = [OwnGenerator(arena, arena.generator)] if arena.generator else []
     # A user who brings a generator to a problem that we cannot read wants no guesses beside it.
@@ -171,7 +179,8 @@ def strategies_for(arena: Arena, hints: Hints, memory: Memory, aimed_shapes: Seq
             Styled("small at random", 2, spec, hints, (3, 4, 5, 6, 8, 10), ("tiny", "medium", "few", None, None)),
             Styled("boundaries", 0.7, spec, hints, (1, 2, 3, 5), ("ends", "ends", "top", "highest", "lowest")),
             Styled("special values", 2, spec, hints, (2, 3, 5, 8), ("special", "related", "mixed", "any_magnitude")),
-            Mutation(spec, hints, memory),
+            Mutation("near rare answers", 3, spec, hints, memory),
+            Mutation("near new paths", 3, spec, hints, paths),
             Styled("medium at random", 1.5, spec, hints, (15, 20, 30, 70, 120, 400, 2000), (None,)),
             Frontier(spec, memory),
             Largest(spec, hints, aimed_shapes),

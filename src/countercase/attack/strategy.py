@@ -15,6 +15,11 @@ class Strategy:
     """Whether its inputs are meant to be slow."""
 
     @property
+    def is_ready(self) -> bool:
+        """Whether it has anything to start from."""
+        return True
+
+    @property
     def urgent(self) -> bool:
         """Whether it has a lead that should not wait for its turn."""
         return False

@@ -32,20 +32,25 @@ class Trial:
         self._oracle_gives_up_at = float("inf")
 
     def observe(
-        self, cases: Sequence[Case], deadline: float | None = None, *, patient: bool = False
+        self, cases: Sequence[Case], deadline: float | None = None, *, patient: bool = False, served: bool = False
     ) -> list[Observation]:
-        """A prefix of the cases: it ends at the deadline or at a failed run. A TLE here is only a lead for `settle`."""
+        """A prefix of the cases: it ends at the deadline or at a failed run. A TLE here is only a lead for `settle`.
+
+        What a `served` batch shows has to be observed again before it counts.
+        """
         inputs, limits = [case.data for case in cases], self.arena.problem.limits
         floor = patience_for(inputs, patient)
         # A mid-size input that is slow at all is better made again at full size than waited for.
         wait = max(_QUICK_SECONDS if all(map(can_be_enlarged, cases)) else floor, 2 * self._slowest)
         limits = replace(limits, time=min(limits.time, wait))
-        runs = self._rules.judge.run_many(self.candidate, inputs, limits=limits, deadline=deadline, until_failure=True)
+        runs = self._rules.judge.run_many(
+            self.candidate, inputs, limits=limits, deadline=deadline, until_failure=True, served=served
+        )
         slowest = max((run.time for run in runs if not run.failure), default=0.0)
         if floor == _QUICK_SECONDS:
             self._slowest = max(self._slowest, slowest)
         asked = inputs[: len(runs) - bool(runs and runs[-1].failure == Verdict.TLE)]
-        answers = self._answers(asked, max(floor, 3 * slowest), deadline)
+        answers = self._answers(asked, max(floor, 3 * slowest), deadline, served)
         answers += [NO_ANSWER] * (len(runs) - len(answers))
         seen = zip(cases, self._glance(inputs, runs, answers), strict=False)
         return [Observation(case, self._looked_at_again(found)) for case, found in seen]
@@ -66,11 +71,11 @@ class Trial:
             observation.case, self._looked_at_again(self._glance([found.input], [found.run], answers)[0])
         )
 
-    def _answers(self, inputs: list[bytes], seconds: float, deadline: float | None) -> list[Answer]:
+    def _answers(self, inputs: list[bytes], seconds: float, deadline: float | None, served: bool) -> list[Answer]:
         oracle, test_with = self.arena.oracle, self._rules.legality.test_with
         seconds = min(2 * self.arena.problem.limits.time, max(seconds, 3 * oracle.sample_time))
         wanted = [data for data in inputs if len(data) < self._oracle_gives_up_at or test_with(data)]
-        answers = dict(zip(wanted, oracle.answers(wanted, seconds, deadline, quick=True), strict=True))
+        answers = dict(zip(wanted, oracle.answers(wanted, seconds, deadline, quick=True, served=served), strict=True))
         self.oracle_errors.update(a.error for a in answers.values() if a.error and a.failure != Verdict.TLE)
         for data, answer in answers.items():
             # A reference too slow for one large input will be too slow for the next.

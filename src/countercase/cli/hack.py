@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from countercase.cli.options import Checker, Gen, Ref, SpecFile, Validator
+from countercase.cli.options import Checker, Gen, Ref, SpecFile, Validator, count_option
 from countercase.cli.shell import BUDGET, MODEL, RUNNING, ProblemArgument, Shell, shared
 
 EXIT_STATUS = {"survived": 0, "broken": 1, "suspect": 3}
@@ -29,6 +29,7 @@ def command(
     method: Annotated[
         Literal["engine", "arbiter"], typer.Option(help="arbiter plays only the published episode, with a model.")
     ] = "engine",
+    runs: Annotated[int | None, count_option("Try this many inputs, in place of a budget in seconds.")] = None,
 ) -> None:
     """Find the smallest legal input that breaks a program."""
     from countercase.cli import hack_report
@@ -38,8 +39,8 @@ def command(
     if candidate is None:
         from countercase.commands.hack_package import hack_package
 
-        if input or method != "engine":
-            raise UserError("--input and --method need a CANDIDATE")
+        if input or runs is not None or method != "engine":
+            raise UserError("--input, --runs and --method need a CANDIDATE")
         with shell.working() as options:
             attacked = hack_package(
                 problem, ref=ref or (), spec=spec, gen=gen, validator=validator, checker=checker, save=save, **options
@@ -58,6 +59,7 @@ def command(
             checker=checker,
             save=save,
             method=method,
+            runs=runs,
             **options,
         )
     shell.show(result, hack_report.render)

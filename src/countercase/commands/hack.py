@@ -1,6 +1,7 @@
 """`hack`: the smallest legal input that breaks a program."""
 
 import hashlib
+import math
 import os
 import time
 from collections.abc import Sequence
@@ -16,7 +17,7 @@ from countercase.attack.outcome import Outcome
 from countercase.attack.search import attack
 from countercase.cache import cache_folder
 from countercase.commands.arena import PathLike, against, open_arena, ready_for_attack
-from countercase.commands.workspace import Options, ProblemLike, ProgramLike, Workspace, open_workspace
+from countercase.commands.workspace import Options, ProblemLike, ProgramLike, Workspace, check_counts, open_workspace
 from countercase.errors import SetUpError, UserError
 from countercase.evidence.legs import Leg
 from countercase.evidence.rules import Status
@@ -84,13 +85,15 @@ def hack(
     save: bool = False,
     method: Method = "engine",
     tools: ToolSet = "published",
+    runs: int | None = None,
     **options: Unpack[Options],
 ) -> HackResult:
     """Search for a legal input on which the candidate fails, and shrink it.
 
     `ref` are programs to trust, however slow. `input` is a failing input to start from. `save` adds a proven
     counterexample to the problem's tests. With a `model`, the engine method also uses tools that the model writes, and
-    `method="arbiter"` plays only the published episode, with `tools`.
+    `method="arbiter"` plays only the published episode, with `tools`. `runs` is a budget in inputs; with it, time is
+    bounded only if a `budget` is given too.
     """
     if method not in ("engine", "arbiter"):
         raise UserError(f"unknown method {method!r}: choose engine or arbiter")
@@ -98,6 +101,9 @@ def hack(
         raise UserError(
             "--method arbiter takes no --input: the published episode sees only the statement and the program"
         )
+    check_counts(runs=runs)
+    if runs and options.get("model"):
+        raise UserError("--runs counts the inputs of a search with no model: give --budget with --model")
     with open_workspace(problem, options) as workspace:
         [program] = workspace.solutions(candidate)
         if save:
@@ -105,7 +111,7 @@ def hack(
         arena, notes = open_arena(workspace, ref=ref, spec=spec, gen=gen, validator=validator, checker=checker)
         arena = against(ready_for_attack(arena, workspace), program)
         start = [] if input is None else [_starting_input(arena, input)]
-        result = hack_in(arena, workspace, program, start=start, method=method, tools=tools)
+        result = hack_in(arena, workspace, program, start=start, method=method, tools=tools, runs=runs, alone=True)
         result = replace(result, notes=result.notes + notes + refused_tests(arena), kept=_kept(result.input))
         return saved(result, arena) if save else result
 
@@ -118,7 +124,10 @@ def hack_in(
     start: Sequence[bytes] = (),
     method: Method = "engine",
     tools: ToolSet = "published",
+    runs: int | None = None,
+    alone: bool = False,
 ) -> HackResult:
+    """`alone` says that nothing else is waiting to be done, so that Ctrl-C may end it with what it has found."""
     began, seed, progress = time.monotonic(), workspace.seed, workspace.progress
     transcripts: list[Transcript] = []
     usage = None
@@ -127,7 +136,10 @@ def hack_in(
     if not (arena.spec or arena.generator or arena.problem.tests or start or workspace.model):
         raise UserError("there is nothing to try: the input format could not be read, and the problem has no samples")
     if method == "engine" and workspace.model is None:
-        outcome = attack(arena, program, budget=workspace.budget, seed=seed, start=start, progress=progress)
+        budget = math.inf if runs and not workspace.options.get("budget") else workspace.budget
+        outcome = attack(
+            arena, program, budget=budget, seed=seed, start=start, progress=progress, runs=runs, interruptible=alone
+        )
     else:
         from countercase.agents.assisted import attack_as_published, attack_with_model
         from countercase.llm.meter import Metered

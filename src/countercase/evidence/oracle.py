@@ -106,6 +106,7 @@ class Oracle:
         *,
         fresh: bool = False,
         quick: bool = False,
+        served: bool = False,
     ) -> list[Answer]:
         """One for each input. Put the likeliest to be quick first: after a few timeouts the rest go unanswered.
 
@@ -114,7 +115,7 @@ class Oracle:
         programs = self.programs[:1] if quick and self.origin == "package" else self.programs
         tests = list(map(self._test_with, inputs))
         asked = [data for data, test in zip(inputs, tests, strict=True) if not _has_official_answer(test)]
-        columns = [self._runs(program, asked, seconds, deadline, fresh) for program in programs]
+        columns = [self._runs(program, asked, seconds, deadline, fresh, served) for program in programs]
         # A program that was never asked might have disagreed.
         rows = (dict(zip(programs, runs, strict=True)) for runs in zip(*columns, strict=False))
         computed = map(self._agreed, asked, rows, strict=False)
@@ -191,7 +192,13 @@ class Oracle:
         return computed
 
     def _runs(
-        self, program: Program, inputs: list[bytes], seconds: float, deadline: float | None, fresh: bool
+        self,
+        program: Program,
+        inputs: list[bytes],
+        seconds: float,
+        deadline: float | None,
+        fresh: bool,
+        served: bool = False,
     ) -> list[Run]:
         limits = self._judge.problem.limits
         # A brute force may be wasteful and still right.
@@ -199,7 +206,13 @@ class Oracle:
         runs: list[Run] = []
         while len(runs) < len(inputs) and sum(run.failure == Verdict.TLE for run in runs) < _TIMEOUTS_PER_BATCH:
             runs += self._judge.run_many(
-                program, inputs[len(runs) :], limits=limits, fresh=fresh, deadline=deadline, until_failure=True
+                program,
+                inputs[len(runs) :],
+                limits=limits,
+                fresh=fresh,
+                deadline=deadline,
+                until_failure=True,
+                served=served,
             )
             if deadline is not None and time.monotonic() >= deadline:
                 break

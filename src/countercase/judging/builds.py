@@ -6,8 +6,10 @@ import re
 import shutil
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
+from copy import replace
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from importlib import resources
 from pathlib import Path
 
 from countercase import cache
@@ -72,15 +74,32 @@ class Builder:
     def build(self, program: Program, *, checked: bool) -> Build:
         language = language_of(program)
         flags = (*language.flags, *(language.checked_flags if checked else language.static_flags))
-        key = _key(program, language, flags)
-        try:
-            if not (build := self._known(key)):
-                with cache.locked(self._folder / f"{key[:2]}.lock"):
-                    build = self._known(key) or self._make(key, partial(self._compile, program, language, flags))
-        except OSError as error:
-            raise Fault(f"cannot write to the cache {self._folder}: {error.strerror}") from error
+        build = self._built(program, language, flags, ())
         # The sanitizers may not be installed, and the library's debug mode refuses some valid programs.
         return self.build(program, checked=False) if checked and build.error is not None else build
+
+    def build_for_search(self, program: Program) -> Build:
+        """With coverage hooks and a fork server."""
+        language = language_of(program)
+        stub = (
+            f"countercase_search{language.suffixes[0]}",
+            resources.files(__package__).joinpath("search_stub.c").read_bytes(),
+        )
+        flags = (*language.flags, *language.static_flags)
+        return self._built(
+            replace(program, files=(*program.files, stub)), language, flags, tuple(language.search_flags)
+        )
+
+    def _built(self, program: Program, language: Language, flags: tuple[str, ...], late: tuple[str, ...]) -> Build:
+        """The `late` flags act after parsing, so they need no precompiled header of their own."""
+        key = _key(program, language, flags + late)
+        try:
+            if build := self._known(key):
+                return build
+            with cache.locked(self._folder / f"{key[:2]}.lock"):
+                return self._known(key) or self._make(key, partial(self._compile, program, language, flags, late))
+        except OSError as error:
+            raise Fault(f"cannot write to the cache {self._folder}: {error.strerror}") from error
 
     def _known(self, key: str) -> Build | None:
         return Build(None, self._folder / key) if cache.touch(self._folder / key) else self._failures.get(key)
@@ -97,7 +116,9 @@ class Builder:
         cache.trim_after_adding(entry)
         return Build(None, entry)
 
-    def _compile(self, program: Program, language: Language, flags: tuple[str, ...], folder: Path) -> Run | None:
+    def _compile(
+        self, program: Program, language: Language, flags: tuple[str, ...], late: tuple[str, ...], folder: Path
+    ) -> Run | None:
         values = placeholders(program, language)
         files = {**dict(program.files), str(values["source"]): program.content}
         for name, content in files.items():
@@ -109,7 +130,7 @@ class Builder:
 
         def attempt(flags: tuple[str, ...]) -> Run:
             header = self._header(language, flags) if _starts_with_header(program, language) else None
-            command = fill(language.compile, values | {"flags": [*flags, *([f"-I{header}"] if header else [])]})
+            command = fill(language.compile, values | {"flags": [*flags, *late, *([f"-I{header}"] if header else [])]})
             return self._run_compiler(command, language, folder, header)
 
         return _with_retries(attempt, language, flags)

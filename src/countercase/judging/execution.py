@@ -6,7 +6,6 @@ import signal
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from copy import replace
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -53,6 +52,7 @@ class Launch:
     """Folders of the build cache that it may read."""
     files: Mapping[str, Data] = field(default_factory=dict)
     folder: str | None = None
+    server: str = ""
     digest: str = ""
     preload: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
@@ -103,6 +103,7 @@ class CallBatch:
             readable=(*system.readable(), *launch.mounts, *launch.cached),
             folder=launch.folder,
             start=launch.start,
+            server=launch.server,
             digest=launch.digest,
             preload=launch.preload,
             time=seconds,
@@ -128,8 +129,9 @@ class CallBatch:
         failure, detail = _failure(facts, stderr, self._launch)
         files = {name: parcel.take(span) for name, span in facts.files}
         output = parcel.take(facts.output)
-        run = Run(failure, output, stderr, detail, facts.time, facts.memory / 2**20, facts.status, files, facts.ended)
-        return replace(run, thread_crashed=True) if stderr and _shows(self._launch.thread_crash, stderr) else run
+        used, crashed = (facts.time, facts.memory / 2**20), bool(stderr) and _shows(self._launch.thread_crash, stderr)
+        coverage = parcel.read(facts.coverage)
+        return Run(failure, output, stderr, detail, *used, facts.status, files, facts.ended, crashed, coverage)
 
 
 def _shows(pattern: str, stderr: str) -> bool:

@@ -42,6 +42,9 @@ class Judge:
         """As `Runner.build`. A function-call solution need not compile without its harness."""
         return self.runner.build(self._runnable(program), checked=checked)
 
+    def build_for_search(self, program: Program) -> bool:
+        return self.problem.interactor is None and self.runner.build_for_search(self._runnable(program))
+
     def run(
         self,
         program: Program,
@@ -72,13 +75,21 @@ class Judge:
         fresh: bool = False,
         deadline: float | None = None,
         until_failure: bool = False,
+        served: bool = False,
     ) -> list[Run]:
         """As `run`, in input order. It stops at the deadline or, if asked, at a failure, and confirms nothing."""
         limits = limits or self.problem.limits
         if self.problem.interactor is None:
             program = self._runnable(program)
             return self.runner.run_many(
-                program, inputs, limits, checked=checked, fresh=fresh, deadline=deadline, until_failure=until_failure
+                program,
+                inputs,
+                limits,
+                checked=checked,
+                fresh=fresh,
+                deadline=deadline,
+                until_failure=until_failure,
+                served=served,
             )
         runs = []
         seconds = None if deadline is None else deadline - time.monotonic()

@@ -43,6 +43,7 @@ class Runner:
         self.pool = Pool(self.jobs, isolate=sandbox, shared_folder=str(builds))
         self._builder = Builder(self.pool, builds)
         self._working: set[Language] = set()
+        self._search_builds: dict[Program, Build] = {}
         weakref.finalize(self, self.pool.close)
 
     def __enter__(self) -> Self:
@@ -65,6 +66,14 @@ class Runner:
         launch = launch_of(program, Build(None), COMPILER_LIMITS, checked=False, fresh=False)
         (run,) = run_batch(self.pool, replace(launch, start="compile", preload=()), [Call()])
         return Build(compiler_message(run) if run.failure else None)
+
+    def build_for_search(self, program: Program) -> bool:
+        """Make the build that `run_many` uses for `served` runs. Returns whether the program has one."""
+        language = language_of(program)
+        can_serve = bool(language.search_flags) and not language.reads_proc and len(language.run) == 1
+        if can_serve and (folder := self._builder.build_for_search(program).folder):
+            self._search_builds[program] = Build(None, folder)
+        return program in self._search_builds
 
     def has_checked_build(self, program: Program) -> bool:
         return bool(language_of(program).checked_flags)
@@ -105,23 +114,30 @@ class Runner:
         fresh: bool = False,
         deadline: float | None = None,
         until_failure: bool = False,
+        served: bool = False,
     ) -> list[Run]:
         """Runs in the order of the inputs, on all workers. `files` has one mapping for each input.
 
         Only a prefix comes back once `time.monotonic()` passes `deadline`, or with `until_failure` after a failed run.
+        `served` runs are forks of the program's search build, as far as it can make them.
         """
         if not inputs:
             return []
         launch = self._launch(program, limits, keep=keep, checked=checked, fresh=fresh)
         if isinstance(launch, Run):
             return [launch] * (1 if until_failure else len(inputs))
+        if served and (build := self._search_builds.get(program)):
+            search = launch_of(program, build, limits, checked=False, fresh=False)
+            launch = replace(launch, server=search.command[0], cached=(*launch.cached, *search.cached))
         calls = [Call(input, arguments, files[index] if files else {}) for index, input in enumerate(inputs)]
 
         def run_some(indices: range) -> list[Run]:
             some = calls[indices.start : indices.stop]
             return run_batch(self.pool, launch, some, deadline=deadline, until_failure=until_failure)
 
-        return self._vouched(program, Spread(len(calls), self.jobs, run_some, until_failure=until_failure).runs())
+        # Each part of a batch pays for starting a server.
+        spread = Spread(len(calls), 1 if launch.server else self.jobs, run_some, until_failure, bool(launch.server))
+        return self._vouched(program, spread.runs())
 
     def interact(
         self,

@@ -15,14 +15,16 @@ _FIRST_BATCH, _LARGEST_BATCH = 16, 256
 class Spread:
     """Threads take the lowest indices that are left, so the finished runs form a prefix but for those in flight."""
 
-    def __init__(self, count: int, jobs: int, run: Callable[[range], list[Run]], *, until_failure: bool) -> None:
-        """`run` makes the first runs of a range, and none once the deadline has passed."""
+    def __init__(
+        self, count: int, jobs: int, run: Callable[[range], list[Run]], until_failure: bool, bold: bool
+    ) -> None:
+        """`run` makes the first runs of a range, and none once the deadline has passed. `bold` skips trial sizes."""
         self._run, self._jobs, self._until_failure = run, min(jobs, count), until_failure
         self._changed = threading.Condition()
         self._in_flight = 0
         self._left = list(range(count))
         self._end = count
-        self._size = _FIRST_BATCH
+        self._size = _LARGEST_BATCH if bold else _FIRST_BATCH
         self._runs: dict[int, Run] = {}
         self._error: BaseException | None = None
 

@@ -9,7 +9,7 @@ import resource
 from . import kernel, seccomp
 from .protocol import MAX_TASKS
 
-type Stdio = tuple[int, int, int]
+type Stdio = tuple[int, ...]
 
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
 _OPEN_FILES = 1024

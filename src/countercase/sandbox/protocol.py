@@ -19,6 +19,7 @@ type Task = tuple[tuple[str, ...], Span, list[tuple[str, Span]]]
 
 MAX_TASKS = 64
 """Processes and threads of one run."""
+COVERAGE_BYTES = 8192
 LARGEST_STACK = 4 << 30
 SIGABRT, SIGKILL, SIGSYS = 6, 9, 31
 _HEADER = struct.Struct("I")
@@ -35,6 +36,8 @@ class Job(SimpleNamespace):
     start: str
     """`spawn` is the fastest. `exec` also lets the program read /proc/self. `warm` runs the Python script that is the
     command's last word in a fork of the supervisor, and `compile` only compiles it."""
+    server: str
+    """A search build of a spawned program, to make as many of the runs as it can."""
     digest: str
     """Names a warm script's compiled code."""
     preload: tuple[str, ...]
@@ -63,6 +66,8 @@ class RunFacts(SimpleNamespace):
     """By `time.monotonic`."""
     output: Span
     stderr: Span
+    coverage: Span
+    """Empty unless a fork server made the run."""
     files: list[tuple[str, Span]]
 
 

@@ -9,10 +9,12 @@ import os
 import resource
 import sys
 import time
+from _collections_abc import Generator
 
 from . import folders, kernel, warm
 from .confinement import Confinement, Launcher, Stdio, set_soft_limit
-from .protocol import LARGEST_STACK, SIGABRT, SIGSYS, Job, RunFacts, Span, Task, copy, receive, send
+from .forkserver import ForkServer
+from .protocol import COVERAGE_BYTES, LARGEST_STACK, SIGABRT, SIGSYS, Job, RunFacts, Span, Task, copy, receive, send
 from .watch import Abandoned, Watch
 
 _EXCERPT = 64 << 10
@@ -74,11 +76,7 @@ class Supervisor:
         """Run the first tasks, at least one unless the deadline passes. The host hands out the rest again."""
         job, runs, started = self._job, [], time.monotonic()
         self._prepare()
-        for task in job.tasks:
-            try:
-                facts = self._run(task)
-            except Abandoned:
-                break
+        for facts in (made := self._runs()):
             runs.append(vars(facts))
             if job.until_failure and (facts.status or facts.exceeded):
                 break
@@ -86,7 +84,39 @@ class Supervisor:
                 break
             if job.deadline is not None and facts.ended >= job.deadline:
                 break
+        made.close()
         return runs
+
+    def _runs(self) -> Generator[RunFacts]:
+        tasks = self._job.tasks[::-1]
+        try:
+            if self._job.server:
+                yield from self._served(tasks)
+            while tasks:
+                yield self._run(tasks.pop())
+        except Abandoned:
+            return
+
+    def _served(self, tasks: list[Task]) -> Generator[RunFacts]:
+        """Takes from the end of `tasks` those that the fork server can run."""
+        server = ForkServer(self._job, self._channel.fileno())
+        try:
+            self._start((self._job.server,), server.descriptors)
+            is_serving = server.reaches_first_read()
+            while tasks and is_serving:
+                server.clear()
+                copy(self._inputs, tasks[-1][1], server.stdin)
+                os.lseek(server.stdin, 0, os.SEEK_SET)
+                if not (facts := server.run()):
+                    return
+                self._complete(facts, server.stdout, server.stderr)
+                facts.coverage = self._hand_back(server.coverage, (0, COVERAGE_BYTES))
+                folders.empty(self._scratch)
+                tasks.pop()
+                yield facts
+        finally:
+            server.close()
+            folders.empty(self._scratch)
 
     def _prepare(self) -> None:
         job = self._job
@@ -127,7 +157,7 @@ class Supervisor:
             for name, span in files:
                 self._place(name, span)
             reads, writes = self._pipes or (stdin, stdout)
-            pid = self._start(arguments, (reads, writes, stderr))
+            pid = self._start(self._job.command, (reads, writes, stderr), arguments)
             facts = Watch(self._job, self._channel.fileno(), stdout, stderr).follow(pid)
             self._complete(facts, stdout, stderr)
             return facts
@@ -145,12 +175,12 @@ class Supervisor:
             copy(self._inputs, span, file)
             os.close(file)
 
-    def _start(self, arguments: tuple[str, ...], stdio: Stdio) -> int:
+    def _start(self, command: tuple[str, ...], stdio: Stdio, arguments: tuple[str, ...] = ()) -> int:
         job = self._job
         # The child inherits the limit; setting it afterwards would lose a race.
         set_soft_limit(resource.RLIMIT_FSIZE, max(job.output + 1, _BATCH_BYTES))
         if job.start == "spawn":
-            pid = self._launchers[self._ruleset].spawn(job.command + arguments, self._environment, stdio)
+            pid = self._launchers[self._ruleset].spawn(command + arguments, self._environment, stdio)
         elif not (pid := os.fork()):
             self._become_program(arguments, stdio)
         set_soft_limit(resource.RLIMIT_FSIZE, resource.RLIM_INFINITY)
@@ -195,7 +225,7 @@ class Supervisor:
         facts.output = self._hand_back(stdout, (0, min(os.fstat(stdout).st_size, wanted)))
         size = os.fstat(stderr).st_size
         facts.stderr = self._hand_back(stderr, (max(0, size - _EXCERPT), min(size, _EXCERPT)))
-        facts.files = []
+        facts.files, facts.coverage = [], (0, 0)
         for name in job.keep:
             if (file := folders.open_kept(name)) is not None:
                 facts.files.append((name, self._hand_back(file, (0, job.output))))

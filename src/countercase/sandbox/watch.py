@@ -27,48 +27,51 @@ class Watch:
 
     def follow(self, pid: int) -> RunFacts:
         try:
-            exceeded = self._wait(pid)
+            exceeded = self._wait_for_end(pid)
         except BaseException:
             os.kill(pid, SIGKILL)
-            _sweep()
+            end_all()
             raise
         ended = time.monotonic()
         if exceeded:
             os.kill(pid, SIGKILL)
         _, status, usage = os.wait4(pid, 0)
-        seconds = max(self._time, usage.ru_utime + usage.ru_stime + _sweep())
+        seconds = max(self._time, usage.ru_utime + usage.ru_stime + end_all())
         memory = max(self._memory, usage.ru_maxrss << 10)
         if self._job.memory < memory <= _own_peak_memory():
             # The kernel starts a child's peak at its parent's, which only matters under a tiny limit.
             memory = self._memory
-        exceeded = exceeded or self._passed_limit(seconds, memory)
+        exceeded = exceeded or self.passed_limit(seconds, memory)
         status = os.waitstatus_to_exitcode(status)
         return RunFacts(status=status, exceeded=exceeded, time=seconds, memory=memory, ended=ended)
 
-    def _wait(self, pid: int) -> str | None:
-        """Wait until the process ends, or name the limit that it passed."""
+    def wait(self, descriptor: int) -> str | None:
+        """Wait until the descriptor can be read, or name the limit that the run passed."""
+        events = select.poll()
+        events.register(descriptor, select.POLLIN)
+        events.register(self._host, select.POLLIN)
+        started = looked = time.monotonic()
+        pause = _FIRST_PAUSE
+        while not (ready := events.poll(pause * 1000)):
+            now = time.monotonic()
+            if self._job.deadline is not None and now >= self._job.deadline:
+                raise Abandoned
+            # A look that came late says nothing about the time in between.
+            if exceeded := self.look(min(now - looked, 2 * pause), now - started):
+                return exceeded
+            looked, pause = now, max(_FIRST_PAUSE, min(2 * pause, _LONGEST_PAUSE, self._job.time - self._time))
+        if any(descriptor == self._host for descriptor, _ in ready):
+            raise Abandoned
+        return None
+
+    def _wait_for_end(self, pid: int) -> str | None:
         process = kernel.process_descriptor(pid)
         try:
-            events = select.poll()
-            events.register(process, select.POLLIN)
-            events.register(self._host, select.POLLIN)
-            started = looked = time.monotonic()
-            pause = _FIRST_PAUSE
-            while not (ready := events.poll(pause * 1000)):
-                now = time.monotonic()
-                if self._job.deadline is not None and now >= self._job.deadline:
-                    raise Abandoned
-                # A look that came late says nothing about the time in between.
-                if exceeded := self._look(min(now - looked, 2 * pause), now - started):
-                    return exceeded
-                looked, pause = now, max(_FIRST_PAUSE, min(2 * pause, _LONGEST_PAUSE, self._job.time - self._time))
-            if any(descriptor == self._host for descriptor, _ in ready):
-                raise Abandoned
-            return None
+            return self.wait(process)
         finally:
             os.close(process)
 
-    def _look(self, interval: float, elapsed: float) -> str | None:
+    def look(self, interval: float, elapsed: float) -> str | None:
         job = self._job
         processes = _processes()
         self._time = max(self._time, sum(process.time for process in processes))
@@ -85,9 +88,9 @@ class Watch:
             return "idle"
         if folders.holds_more_than(".", job.output + _SPARE_DISK):
             return "disk"
-        return self._passed_limit(self._time, self._memory)
+        return self.passed_limit(self._time, self._memory)
 
-    def _passed_limit(self, seconds: float, memory: int) -> str | None:
+    def passed_limit(self, seconds: float, memory: int) -> str | None:
         if memory > self._job.memory:
             return "memory"
         if os.fstat(self._stdout).st_size > self._job.output:
@@ -149,7 +152,7 @@ def _processes() -> list[_Process]:
     return found
 
 
-def _sweep() -> float:
+def end_all() -> float:
     """Kill and collect all that a run left behind. Returns their CPU time."""
     try:
         os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
