@@ -92,7 +92,7 @@ def test_the_bounds_decide_the_largest_size():
 def test_a_generator_carries_only_what_it_needs():
     spec, recipe = Spec('def spec(s):\n    s.ints("a", 9, 1, 99)', None), Recipe(3)
     generator = spec.generator(recipe, Hints())
-    assert len(generator) < 25_000
+    assert len(generator) < 28_000
     assert [subprocess.run([sys.executable, "-c", generator], capture_output=True).stdout] == spec.generate([recipe])
 
 

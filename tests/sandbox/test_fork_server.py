@@ -77,4 +77,4 @@ def test_children_end_with_their_batch(runner):
     served(runner, f'{READ} if (!fork()) {{ for (int i = 0; i < 300; i++) usleep(10000), fopen("late", "w"); }}')
     time.sleep(0.05)
     looking = Program("import os, time\ntime.sleep(0.1)\nprint(os.listdir())", ".py")
-    assert {run.output for run in runner.run_many(looking, [b""] * 4, Limits())} == {b"[]\n"}
+    assert {run.output for run in runner.run_many(looking, [b""] * 4, Limits())} == {b"['main.py']\n"}

@@ -21,7 +21,7 @@ from countercase.problem.model import Program
 
 _BYTES_PER_RUN = 4000
 """An input this much longer costs about as much as one more run."""
-_LARGEST_BATCH = 48
+_LARGEST_BATCH, _SERVED_BATCH = 48, 192
 _RUNS_PER_STALL = 150
 _TURNS_BEFORE_LARGE = 6
 _BARREN_TURNS = 12
@@ -62,14 +62,15 @@ class Explorer:
         """Whether it has handed out every legal input."""
         return any(isinstance(strategy, InOrder) and not strategy.weight for strategy in self._accounts)
 
-    def next_batch(self, deadline: float = math.inf) -> Batch | None:
+    def next_batch(self, deadline: float = math.inf, *, served: bool = False) -> Batch | None:
         """Untried inputs, smallest first, perhaps none; None when every strategy is spent."""
         turns = 1 if self.listed_all else _BARREN_TURNS
         live = [strategy for strategy, account in self._accounts.items() if strategy.weight and account.barren < turns]
         if not (live := [strategy for strategy in live if strategy.is_ready]):
             return None
         strategy = min(live, key=lambda s: (not s.urgent, self._accounts[s].spent))
-        drawn = strategy.draw(self._batch_size, self._rng, deadline)
+        # A fork server is started for each batch, and its runs are cheap however slow that start is.
+        drawn = strategy.draw(_SERVED_BATCH if served else self._batch_size, self._rng, deadline)
         drawn.sort(key=lambda case: simplicity(case.data))
         cases = list(
             {case.data: case for case in self._regular_first(drawn) if hash(case.data) not in self._tried}.values()

@@ -21,7 +21,7 @@ class FastPath:
         """Unless it `waits`, the search goes on while the builds are made. The first program is the candidate."""
         self._judge, self._programs, self._waits = judge, programs, waits
         self._batches = self._failures = 0
-        self._is_open = False
+        self.is_open = False
 
     def take_turn(self) -> bool:
         """Whether the next batch is to be served. Some never are, for faults that only the normal build has."""
@@ -32,7 +32,7 @@ class FastPath:
             opening.start()
             if self._waits:
                 opening.join()
-        return self._is_open and self._batches % _ONE_PLAIN_BATCH_IN != 0
+        return self.is_open and self._batches % _ONE_PLAIN_BATCH_IN != 0
 
     def note(self, runs: Sequence[Run]) -> None:
         """A server that keeps making none of its runs only costs its start."""
@@ -41,13 +41,13 @@ class FastPath:
             self.close()
 
     def close(self) -> None:
-        self._is_open = False
+        self.is_open = False
 
     def _open(self) -> None:
         # The search may end, and close the runner, before the compiler does.
         with suppress(CountercaseError):
             built = [program for program in self._programs if self._judge.build_for_search(program)]
-            self._is_open = bool(built) and all(map(self._is_faithful, built))
+            self.is_open = bool(built) and all(map(self._is_faithful, built))
 
     def _is_faithful(self, program: Program) -> bool:
         samples = [read_data(test.input) for test in self._judge.problem.samples] * 2

@@ -121,7 +121,7 @@ class _Search:
             deadline, explorer.confined_to = end + min(self._timing, self._budget), self._confined_to
             if time.monotonic() >= deadline or self._reach.runs >= self._most_runs:
                 return
-            if not (batch := explorer.next_batch(deadline)):
+            if not (batch := explorer.next_batch(deadline, served=self._fast.is_open)):
                 self._reach.is_exhaustive = explorer.listed_all
                 self._wait_for_answers(deadline)
                 return
@@ -191,7 +191,10 @@ class _Search:
         self._progress(f"Timing a slow run on {len(case.data):,} bytes")
         larger = []
         if making and can_be_enlarged(case):
-            larger = made_cases(making.spec, [replace(making.recipe, size=LARGEST)], making.hints, began + self._budget)
+            recipe = making.recipe
+            # Many small cases that are slow point to work which is repeated for each.
+            largest = replace(recipe, cases=LARGEST) if recipe.cases > recipe.size else replace(recipe, size=LARGEST)
+            larger = made_cases(making.spec, [largest], making.hints, began + self._budget)
         cases = [*(one for one in larger if self._may_be_legal(one)), case]
         regular = (
             [] if self._legality.test_with(case.data) else keeping(cases[:1], regularities, regularities.beyond_chance)
