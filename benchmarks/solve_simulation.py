@@ -101,17 +101,14 @@ class RememberingRunner(Runner):
 
 def end_attacks_after(inputs):
     """Counting inputs in place of seconds gives the engine the same effort on a busy machine as on an idle one."""
-    whole, handed = Explorer.next_batch, WeakKeyDictionary()
+    whole, handed = Explorer.next_turn, WeakKeyDictionary()
 
-    def next_batch(explorer, *arguments):
-        batch = whole(explorer, *arguments) if handed.setdefault(explorer, 0) < inputs else None
-        if batch is None:
-            return None
-        thinned = batch.cases[:: 1 + len(batch.cases) // BATCH]
-        handed[explorer] += len(thinned)
-        return replace(batch, cases=thinned)
+    def next_turn(explorer):
+        turn = whole(explorer) if handed.setdefault(explorer, 0) < inputs else None
+        handed[explorer] += BATCH
+        return turn and replace(turn, count=BATCH)
 
-    Explorer.next_batch = next_batch
+    Explorer.next_turn = next_turn
 
 
 def fenced(source):

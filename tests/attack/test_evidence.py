@@ -7,9 +7,9 @@ from support.problems import ARRAY, cpp, problem_with, python
 
 import countercase
 from countercase.attack.arena import Arena
-from countercase.attack.behaviour import Seen
 from countercase.attack.case import Case
 from countercase.attack.explorer import Explorer
+from countercase.attack.feedback import Seen
 from countercase.attack.findings import examine
 from countercase.attack.leads import Leads
 from countercase.judging.judge import Judge
@@ -157,9 +157,9 @@ def test_the_same_seed_tries_the_same_inputs_in_the_same_order(runner):
         problem = problem_with(ARRAY.replace("100000", "300"), "1\n1\n", "1\n")
         explorer, tried = Explorer(Arena(Judge(problem, runner)), [ECHO], seed, 48), []
         for _ in range(30):
-            batch = explorer.next_batch()
-            explorer.learn(batch.strategy, [Seen(case, case.data[-2:]) for case in batch.cases])
-            tried += [case.data for case in batch.cases]
+            cases = explorer.draw(turn := explorer.next_turn())
+            explorer.learn(turn, [Seen(case, case.data[-2:]) for case in cases])
+            tried += [case.data for case in cases]
         return tried
 
     assert inputs(1) == inputs(1) != inputs(2)

@@ -50,7 +50,7 @@ def test_the_reading_and_each_open_sentence_are_shown(cli, folder):
 
 
 def test_survived_says_what_was_not_tried(runner, monkeypatch):
-    monkeypatch.setattr(Explorer, "next_batch", lambda *_: None)
+    monkeypatch.setattr(Explorer, "next_turn", lambda *_: None)
     problem = problem_with(ARRAY, "1\n1\n", "1\n", skipped=["The crate floats."])
     said = countercase.hack(problem, python("print(1)"), runner=runner).diagnosis
     assert all(words in said for words in ("No answer was compared", "not understood", "largest size", "very few"))

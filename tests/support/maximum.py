@@ -54,14 +54,14 @@ _PHRASES = {
 
 def shorten_attacks(monkeypatch):
     """End each attack after a count of inputs, so that no test depends on how busy the machine is."""
-    whole, handed = Explorer.next_batch, Counter()
+    whole, handed = Explorer.next_turn, Counter()
 
-    def next_batch(explorer, *arguments):
-        batch = whole(explorer, *arguments) if handed[explorer] < 40 else None
-        handed[explorer] += len(batch.cases) if batch else 0
-        return batch
+    def next_turn(explorer):
+        turn = whole(explorer) if handed[explorer] < 40 else None
+        handed[explorer] += turn.count if turn else 0
+        return turn
 
-    monkeypatch.setattr(Explorer, "next_batch", next_batch)
+    monkeypatch.setattr(Explorer, "next_turn", next_turn)
 
 
 def write_folder(folder):

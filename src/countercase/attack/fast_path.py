@@ -1,55 +1,39 @@
-"""Decides when a search may run its programs from their search builds."""
+"""Decides when a search may have its runs served."""
 
-import threading
 from collections.abc import Sequence
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 
-from countercase.errors import CountercaseError
 from countercase.judging.judge import Judge
 from countercase.judging.results import Run
-from countercase.problem.model import Program, read_data
+from countercase.problem.model import Program
 
-_BATCHES_BEFORE_BUILD = 2
-_ONE_PLAIN_BATCH_IN = 12
-_FAILURES_TO_SERVE = 4
+_RUNS_BETWEEN_CHECKS = 300
+_LONGEST_SERVED = 200_000
 
 
 class FastPath:
-    """A served run may differ from a real one, so the path is dropped at the first sign that one does."""
+    """A served run may differ from a real one, so the path is closed at the first sign that one does."""
 
-    def __init__(self, judge: Judge, programs: Sequence[Program], *, waits: bool) -> None:
-        """Unless it `waits`, the search goes on while the builds are made. The first program is the candidate."""
-        self._judge, self._programs, self._waits = judge, programs, waits
-        self._batches = self._failures = 0
+    def __init__(self, judge: Judge, programs: Sequence[Program]) -> None:
+        """The first program is the candidate."""
+        self._judge, self._programs = judge, programs
+        self._unchecked = _RUNS_BETWEEN_CHECKS
         self.is_open = False
 
-    def take_turn(self) -> bool:
-        """Whether the next batch is to be served. Some never are, for faults that only the normal build has."""
-        self._batches += 1
-        # Many programs fall at once, and a build would only delay that.
-        if self._batches == _BATCHES_BEFORE_BUILD:
-            opening = threading.Thread(target=self._open, daemon=True)
-            opening.start()
-            if self._waits:
-                opening.join()
-        return self.is_open and self._batches % _ONE_PLAIN_BATCH_IN != 0
+    def open(self) -> None:
+        with ThreadPoolExecutor() as pool:
+            self.is_open = any(list(pool.map(self._judge.build_for_search, self._programs)))
 
-    def note(self, runs: Sequence[Run]) -> None:
-        """A server that keeps making none of its runs only costs its start."""
-        self._failures = 0 if any(run.coverage for run in runs) else self._failures + 1
-        if self._failures == _FAILURES_TO_SERVE:
-            self.close()
+    def takes(self, inputs: Sequence[bytes]) -> bool:
+        """On a long input, counting the steps costs more than starting the program."""
+        return self.is_open and max(map(len, inputs), default=0) < _LONGEST_SERVED
 
-    def close(self) -> None:
-        self.is_open = False
-
-    def _open(self) -> None:
-        # The search may end, and close the runner, before the compiler does.
-        with suppress(CountercaseError):
-            built = [program for program in self._programs if self._judge.build_for_search(program)]
-            self.is_open = bool(built) and all(map(self._is_faithful, built))
-
-    def _is_faithful(self, program: Program) -> bool:
-        samples = [read_data(test.input) for test in self._judge.problem.samples] * 2
-        plain, served = (self._judge.run_many(program, samples, served=served) for served in (False, True))
-        return [run.output for run in plain] == [run.output for run in served]
+    def check(self, inputs: Sequence[bytes], runs: Sequence[Run], deadline: float | None) -> bool:
+        """Whether the candidate's runs can be believed. Now and then one is compared with an ordinary run."""
+        served = [(data, run) for data, run in zip(inputs, runs, strict=False) if run.trace]
+        self._unchecked += len(served)
+        for data, run in served[-1:] if self._unchecked >= _RUNS_BETWEEN_CHECKS else ():
+            self._unchecked = 0
+            for plain in self._judge.run_many(self._programs[0], [data], deadline=deadline):
+                self.is_open &= not plain.failure and self._judge.same(plain.output, run.output)
+        return self.is_open

@@ -1,20 +1,21 @@
 """The hunt for inputs on which a program is too slow or too big."""
 
-import itertools
 import random
+from collections import deque
 from collections.abc import Sequence
 from copy import replace
 
-from countercase.attack.behaviour import Seen
+from countercase.attack import trace
 from countercase.attack.case import Case, made_cases
+from countercase.attack.feedback import Seen
 from countercase.attack.strategy import Strategy
 from countercase.inputs.engine.styles import LARGEST, Hints, Recipe
 from countercase.inputs.spec import Spec
 
-_SCOUT_SIZE = 6000
-_SCOUTS_PER_TURN = 6
-_TELLING_SECONDS = 0.08
-"""Far more than a linear program needs on a scout, and far more than noise."""
+_SECONDS_PER_STEP = 2e-9
+_SCOUT_SIZES = (6400, 1600, 400, 100, 25)
+_TELLING_SECONDS, _SCOUT_BYTES = 0.003, 20_000
+"""Scouts grow until they take this long, which is well above noise, or are this long."""
 _WORTH_CLIMBING = 0.15
 # The mood of the items, their shape, and the mood of the other numbers.
 _CLASSICS = (
@@ -34,63 +35,92 @@ _CLASSICS = (
 
 
 class Largest(Strategy):
-    """Full-size inputs are dear, so cheap scouts try many shapes, and one that is slow is made again at full size.
+    """Each extreme and each classic shape, what the scouts found slowest, and changes to what strained the program."""
 
-    Between the scouts come the classic shapes at full size, and changes to whichever input strained the program most.
-    """
-
-    name, weight, patient = "largest sizes", 14.0, True
+    name, share, patient, is_serial = "largest sizes", 10.0, True, True
 
     def __init__(self, spec: Spec, hints: Hints, aimed_shapes: Sequence[str]) -> None:
         self._spec, self._hints = spec, hints
         aimed = [("uniform", shape, "highest") for shape in aimed_shapes]
-        classics = [Recipe(0, LARGEST, True, 1, *style) for style in (_CLASSICS[0], *aimed, *_CLASSICS[1:])]
-        # The most test cases come second: work that is repeated for each shows on no other input.
-        classics[1:1] = [replace(classics[0], cases=LARGEST)] if spec.has_cases else []
-        self._classics = iter(classics)
-        self._scouted_classics = iter(_CLASSICS)
-        self._scouting = itertools.chain((True, False, False, False), itertools.cycle((True, False)))
-        self._slowest_scout = _TELLING_SECONDS
-        self._promising: Recipe | None = None
+        self._classics = deque(Recipe(0, LARGEST, True, 1, *style) for style in (_CLASSICS[0], *aimed, *_CLASSICS[1:]))
+        if spec.has_cases:
+            # Work that is repeated for each case shows on no other input.
+            self._classics.insert(1, replace(self._classics[0], cases=LARGEST))
+        self._longest = {1: 0, LARGEST: 0}
+        """In bytes, by the number of cases."""
         self._hardest: tuple[float, Recipe] | None = None
-
-    @property
-    def urgent(self) -> bool:
-        return self._promising is not None
+        self.promising: Recipe | None = None
+        self._turns = 0
 
     def draw(self, count: int, rng: random.Random, deadline: float) -> list[Case]:
-        seeds = [rng.getrandbits(32) for _ in range(_SCOUTS_PER_TURN)]
-        if self._promising:
-            recipes, self._promising = [replace(self._promising, size=LARGEST)], None
-        elif next(self._scouting):
-            recipes = [self._scout(seed) for seed in seeds]
+        self._turns += 1
+        seed = rng.getrandbits(32)
+        # Where no total binds the cases, each of them can be large.
+        cases = LARGEST if self._longest[LARGEST] > 4 * self._longest[1] else 1
+        if self.promising and self._turns % 2:
+            recipe, self.promising = replace(self.promising, size=LARGEST, cases=cases), None
+        elif self._hardest and rng.random() < (0.3 if self._classics else 0.7):
+            recipe = _tweaked(self._hardest[1], seed)
+        elif self._classics:
+            classic = self._classics.popleft()
+            recipe = replace(classic, seed=seed, cases=max(cases, classic.cases))
         else:
-            recipes = [self._full_size(seeds[0])]
-        return made_cases(self._spec, recipes, self._hints, deadline)
+            recipe = _any_style(seed, LARGEST, rng.choice((cases, cases, 10, LARGEST)))
+        return made_cases(self._spec, [recipe], self._hints, deadline)
 
     def learn(self, seen: Sequence[Seen]) -> None:
         for one in seen:
-            if one.case.making is None:
-                continue
-            recipe = one.case.making.recipe
-            # Where the bounds are below a scout's size, it is at full size already and comes back as tried.
-            if recipe.size == _SCOUT_SIZE and one.seconds > self._slowest_scout:
-                self._slowest_scout, self._promising = 1.2 * one.seconds, recipe
-            if one.strain > (self._hardest[0] if self._hardest else _WORTH_CLIMBING):
-                self._hardest = one.strain, recipe
+            if making := one.case.making:
+                cases = making.recipe.cases
+                self._longest[cases] = max(self._longest.get(cases, 0), len(one.case.data))
+                if one.strain > (self._hardest[0] if self._hardest else _WORTH_CLIMBING):
+                    self._hardest = one.strain, making.recipe
 
-    def _scout(self, seed: int) -> Recipe:
-        if classic := next(self._scouted_classics, None):
-            return Recipe(seed, _SCOUT_SIZE, True, 1, *classic)
-        return replace(self._varied(seed), size=_SCOUT_SIZE, cases=1)
 
-    def _full_size(self, seed: int) -> Recipe:
-        if not (self._hardest and seed % 3 == 0) and (classic := next(self._classics, None)):
-            return replace(classic, seed=seed)
-        return self._varied(seed)
+class Scouts(Strategy):
+    """Full-size inputs are dear, so smaller ones climb towards the shape that costs the program the most steps."""
 
-    def _varied(self, seed: int) -> Recipe:
-        if self._hardest and seed % 3 < 2:
-            recipe = self._hardest[1]
-            return replace(recipe, size=LARGEST, tweaks=(*recipe.tweaks[-3:], seed))
-        return Recipe(seed, LARGEST, True, (1, 1, 10, LARGEST)[seed // 3 % 4], tweaks=(seed, seed + 1, seed + 2))
+    name, share, is_serial = "slow shapes", 2.0, True
+
+    def __init__(self, spec: Spec, hints: Hints, largest: Largest) -> None:
+        self._spec, self._hints, self._largest = spec, hints, largest
+        self._sizes = list(_SCOUT_SIZES)
+        self._begin()
+
+    def _begin(self) -> None:
+        self._size, self._classics = self._sizes.pop(), deque(_CLASSICS)
+        self._hardest: tuple[float, Recipe] | None = None
+        self._passed_on = 0.0
+        self._longest = 0
+
+    def draw(self, count: int, rng: random.Random, deadline: float) -> list[Case]:
+        recipes = [self._next(rng) for _ in range(max(3, count * _SCOUT_SIZES[-1] // self._size))]
+        return made_cases(self._spec, recipes, self._hints, deadline)
+
+    def _next(self, rng: random.Random) -> Recipe:
+        seed = rng.getrandbits(32)
+        if self._classics:
+            return Recipe(seed, self._size, True, 1, *self._classics.popleft())
+        if self._hardest and rng.random() < 0.5:
+            return _tweaked(self._hardest[1], seed)
+        return _any_style(seed, self._size, 1)
+
+    def learn(self, seen: Sequence[Seen]) -> None:
+        for one in seen:
+            effort = _SECONDS_PER_STEP * trace.steps(one.traces[0] if one.traces else b"") or one.seconds
+            self._longest = max(self._longest, len(one.case.data))
+            if one.case.making and effort > (self._hardest[0] if self._hardest else 0):
+                self._hardest = effort, one.case.making.recipe
+        effort, recipe = self._hardest or (0.0, None)
+        if self._sizes and effort < _TELLING_SECONDS and self._longest < _SCOUT_BYTES:
+            self._begin()
+        elif effort > 1.2 * self._passed_on:
+            self._passed_on, self._largest.promising = effort, recipe
+
+
+def _tweaked(recipe: Recipe, seed: int) -> Recipe:
+    return replace(recipe, tweaks=(*recipe.tweaks[-5:], seed))
+
+
+def _any_style(seed: int, size: int, cases: int) -> Recipe:
+    return Recipe(seed, size, True, cases, tweaks=(seed, seed + 1, seed + 2))

@@ -1,13 +1,12 @@
 """Signs of a fault that need no oracle. Each is an observer, so a lead shrinks like any other finding."""
 
-import threading
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from copy import replace
 
+from countercase.attack import trace
 from countercase.attack.arena import Arena
 from countercase.attack.case import Case, Observation, Observer
-from countercase.errors import CountercaseError
+from countercase.attack.corpus import KEPT_BYTES
 from countercase.evidence.legs import Leg
 from countercase.evidence.oracle import GIVE_A_REFERENCE
 from countercase.evidence.output_format import OutputFormat
@@ -16,28 +15,22 @@ from countercase.judging.results import Run
 from countercase.judging.sanitizers import sanitizer_complaint
 from countercase.problem.model import Program, Verdict, read_data
 
-_BATCHES_BEFORE_CHECKED_BUILD = 8
+_TURNS_BETWEEN_LOOKS = 4
 
 
 class Leads:
-    def __init__(self, arena: Arena, candidate: Program, *, waits: bool = False) -> None:
-        """Unless it `waits`, the search goes on while the checked build is made."""
-        self._waits = waits
+    def __init__(self, arena: Arena, candidate: Program) -> None:
         self._arena, self._judge, self._candidate = arena, arena.lenient_judge, candidate
         self._format = OutputFormat(arena.problem)
         self._batches = 0
-        self._checked_build_ready = False
+        self._checked_build_ready = self._has_checked_large = False
         problem = arena.problem
         self._one_answer = problem.comparison.determined and not (problem.checker or problem.interactor)
 
     def follow(self, passed: Sequence[Observation], deadline: float) -> Iterator[tuple[Observation, Observer]]:
         """Look again at some runs in which nothing was found."""
         self._batches += 1
-        if self._batches == _BATCHES_BEFORE_CHECKED_BUILD and self._judge.runner.has_checked_build(self._candidate):
-            building = threading.Thread(target=self._build_checked, daemon=True)
-            building.start()
-            if self._waits:
-                building.join()
+        is_due = self._batches % _TURNS_BETWEEN_LOOKS == 0
         unjudged = [one for one in passed if not one.evidence.compared]
         cases = [one.case for one in unjudged]
         # A reference whose answer is as strange says that the input is to blame.
@@ -47,10 +40,13 @@ class Leads:
             if self._format.fault(one.evidence.run.output) and not self._is_strange(one.evidence)
         ]
         looks: list[tuple[Observer, list[Case]]] = [(self.misformatted, strange[:1])]
-        if self._checked_build_ready:
-            # A checked run costs as much as ten, and matters most where nothing else can judge.
-            looks.append((self.checked, [one.case for one in passed[:: -8 if unjudged else -48]]))
-        if self._one_answer and self._batches % 4 == 0:
+        is_large = any(len(one.case.data) > KEPT_BYTES for one in passed)
+        # A checked run costs as much as fifty, and matters most where nothing else can judge.
+        if self._checked_build_ready and passed and (unjudged or is_due or (is_large and not self._has_checked_large)):
+            self._has_checked_large |= is_large
+            broadest = max(reversed(passed), key=lambda one: trace.breadth(one.evidence.run.trace))
+            looks.append((self.checked, [broadest.case]))
+        if self._one_answer and is_due:
             looks += [(self.unsteady, cases[-2:]), (self.leaky, cases[-2:])]
         for observe, chosen in looks:
             yield from ((one, observe) for one in (observe(chosen, deadline) if chosen else ()) if one.wrong)
@@ -61,9 +57,8 @@ class Leads:
             answer.output is not None and self._format.is_unlikely(answer.output, found.input)
         )
 
-    def _build_checked(self) -> None:
-        # The search may end, and close the runner, before the compiler does.
-        with suppress(CountercaseError):
+    def build(self) -> None:
+        if self._judge.runner.has_checked_build(self._candidate):
             self._checked_build_ready = self._judge.build(self._candidate, checked=True).error is None
 
     def _runs(self, cases: Sequence[Case], deadline: float | None, *, checked: bool = False) -> list[Run]:

@@ -8,8 +8,8 @@ from copy import replace
 from dataclasses import dataclass
 
 from countercase.attack.arena import Arena
-from countercase.attack.behaviour import Seen
 from countercase.attack.case import Case
+from countercase.attack.feedback import Seen
 from countercase.attack.trial import patience_for
 from countercase.evidence.oracle import NO_ANSWER, Answer
 from countercase.evidence.output_format import OutputFormat

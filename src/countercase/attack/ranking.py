@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from countercase.attack.arena import Arena
-from countercase.attack.behaviour import Seen
 from countercase.attack.case import Case, Observation
-from countercase.attack.explorer import Explorer, batch_size_for
+from countercase.attack.explorer import Explorer, first_count_for
+from countercase.attack.feedback import Seen
 from countercase.attack.likeness import Votes
 from countercase.attack.matrix import FAILED, Disproof, Matrix, Split
 from countercase.attack.shrinking import Shrinker
@@ -112,7 +112,7 @@ class _Pool:
     def explorer(self, seed: int) -> Explorer:
         matrix, entrants = self.matrix, self._entrants
         typical = sum(matrix.longest[index] for index in entrants) / len(entrants)
-        size = max(2, min(batch_size_for(typical), _RUNS_PER_BATCH // len(entrants)))
+        size = max(2, min(first_count_for(typical), _RUNS_PER_BATCH // len(entrants)))
         explorer = Explorer(matrix.arena, [matrix.programs[index] for index in entrants[:8]], seed, size)
         samples = matrix.arena.problem.samples
         explorer.learn(None, [Seen(Case(read_data(test.input)), test.answer) for test in samples])
@@ -120,12 +120,13 @@ class _Pool:
 
     def search(self, explorer: Explorer, deadline: float) -> None:
         matrix, entrants, usual = self.matrix, self._entrants, self._usual
-        while time.monotonic() < deadline and len(self._standing()) > 1 and (batch := explorer.next_batch(deadline)):
+        while time.monotonic() < deadline and len(self._standing()) > 1 and (turn := explorer.next_turn()):
             self._progress(f"{matrix.inputs:,} inputs tried; {len(self._standing())} programs stand")
-            patient = batch.strategy.patient
+            began, patient = time.monotonic(), turn.strategy.patient
             # A program that crashes elsewhere is still a witness to what the answer is here.
             members = self._contenders() if patient else entrants
-            explorer.learn(batch.strategy, matrix.add(batch.cases, members, deadline, patient=patient, usual=usual))
+            seen = matrix.add(explorer.draw(turn, deadline), members, deadline, patient=patient, usual=usual)
+            explorer.learn(turn, seen, time.monotonic() - began)
             if doubted := self._slow_leaders():
                 matrix.for_each(doubted[: matrix.arena.judge.runner.jobs], lambda i: matrix.settle_slow(i, deadline))
         # Time is left over where the inputs ran out.

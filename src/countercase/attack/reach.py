@@ -16,6 +16,9 @@ class Reach:
     compared: int = 0
     longest: int = 0
     longest_compared: int = 0
+    slowest: tuple[float, int] = (0.0, 0)
+    """Seconds, and the input's length."""
+    most_memory: float = 0.0
     ran_full_size: bool = False
     is_exhaustive: bool = False
 
@@ -23,6 +26,9 @@ class Reach:
         case = observation.case
         self.runs += 1
         self.add_comparison(observation)
+        if not (run := observation.evidence.run).failure and not run.trace:
+            self.slowest = max(self.slowest, (run.time, len(case.data)))
+            self.most_memory = max(self.most_memory, run.memory)
         self.longest = max(self.longest, len(case.data))
         self.ran_full_size |= case.making is not None and case.making.recipe.fill and case.making.recipe.size == LARGEST
 
@@ -33,7 +39,14 @@ class Reach:
 
     def described(self, trial: Trial) -> str:
         opening = f"No failure in {self.runs:,} input{'s' * (self.runs != 1)}. That does not prove the program correct."
-        return "\n".join([opening, *self._answers_unchecked(trial), *self._inputs_untried(trial)])
+        return "\n".join([opening, self._strain(trial), *self._answers_unchecked(trial), *self._inputs_untried(trial)])
+
+    def _strain(self, trial: Trial) -> str:
+        limits, (seconds, length) = trial.arena.problem.limits, self.slowest
+        return (
+            f"The slowest run took {seconds:.2f} s of the {limits.time:g} s allowed, on an input of {length:,} bytes. "
+            f"The most memory was {self.most_memory:.0f} of {limits.memory} MiB."
+        )
 
     def _answers_unchecked(self, trial: Trial) -> Iterator[str]:
         arena, problem = trial.arena, trial.arena.problem

@@ -1,19 +1,21 @@
 """The search for an input that breaks one candidate."""
 
 import math
+import sys
 import time
 from collections import Counter
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from copy import replace
 from dataclasses import dataclass
 
 from countercase.attack.arena import Arena
-from countercase.attack.behaviour import Seen
 from countercase.attack.case import Case, Observation, Observer, keeping, made_cases
-from countercase.attack.explorer import Explorer, batch_size_for
+from countercase.attack.explorer import Explorer, first_count_for
 from countercase.attack.fast_path import FastPath
+from countercase.attack.feedback import Seen
 from countercase.attack.findings import SHRINK_SECONDS, as_case, compile_error, conclude, regularities_to_keep
+from countercase.attack.lane import Lane, Played
 from countercase.attack.leads import Leads
 from countercase.attack.outcome import Outcome
 from countercase.attack.reach import Reach
@@ -26,7 +28,8 @@ from countercase.progress import Progress, silent
 
 _BYTES_WORTH_KEEPING = 100_000
 _MOST_UNANSWERED = 100
-_LEAST_SHRINK_SECONDS = 5.0
+_LEAST_SECONDS = 5.0
+"""For following up a failure, however small the budget."""
 
 
 def attack(
@@ -69,9 +72,11 @@ class _Search:
     ) -> None:
         self._arena, self._budget, self._progress, self._hasty = arena, budget, progress, hasty
         self._legality, self._most_runs = arena.rules.legality, runs or math.inf
-        self._fast = FastPath(arena.lenient_judge, [candidate, *arena.oracle.programs[:1]], waits=runs is not None)
+        self._fast = FastPath(arena.lenient_judge, [candidate, *arena.oracle.programs[:1]])
         self._concluding: tuple[Observation, Observer | None] | None = None
-        self._trial, self._leads = Trial(arena, candidate), Leads(arena, candidate, waits=runs is not None)
+        self._trial, self._leads = Trial(arena, candidate), Leads(arena, candidate)
+        self._lane = Lane(self._trial, self._fast, self._leads)
+        self._is_counted, self._end = runs is not None, math.inf
         self._tried, self._reach = Counter[str](), Reach()
         self._timing = 0.0
         self._unanswered: list[Observation] = []
@@ -104,7 +109,7 @@ class _Search:
                 seen += self._try_all("the problem's tests", [Case(read_data(test.input))])
         if not self._outcome:
             slowest = max([slowest, *(observation.evidence.run.time for observation in samples)])
-            explorer = Explorer(arena, [self._trial.candidate], seed, batch_size_for(slowest))
+            explorer = Explorer(arena, [self._trial.candidate], seed, first_count_for(slowest))
             explorer.learn(None, list(map(self._seen, samples + seen)))
             self._explore(explorer)
         outcome = self._outcome or self._doubted or self._best_suspicion()
@@ -115,26 +120,64 @@ class _Search:
         return replace(outcome, runs=self._reach.runs, compared=self._reach.compared, tried=dict(+self._tried))
 
     def _explore(self, explorer: Explorer) -> None:
-        end = time.monotonic() + self._budget
-        while not self._outcome:
-            # Timing slow runs is not searching, but a program that is always nearly too slow must not hold us for ever.
-            deadline, explorer.confined_to = end + min(self._timing, self._budget), self._confined_to
-            if time.monotonic() >= deadline or self._reach.runs >= self._most_runs:
-                return
-            if not (batch := explorer.next_batch(deadline, served=self._fast.is_open)):
-                self._reach.is_exhaustive = explorer.listed_all
-                self._wait_for_answers(deadline)
-                return
-            name, cases = (
-                batch.strategy.name,
-                batch.cases[: int(min(len(batch.cases), self._most_runs - self._reach.runs))],
-            )
-            self._progress(f"Searching: {self._reach.runs:,} inputs tried; now {name}")
-            observations = self._try(name, cases, deadline, batch.strategy.patient)
-            explorer.learn(batch.strategy, list(map(self._seen, observations)))
+        self._end = time.monotonic() + self._budget
+        self._play(explorer, 1, until=lambda: explorer.schedule.is_past_opening or self._opens_at_once())
+        if self._goes_on():
+            self._prepare(explorer)
+        # With two turns in play, which ends first depends on the machine.
+        self._play(explorer, 1 if self._is_counted else self._arena.judge.runner.jobs, until=lambda: False)
+        if self._goes_on():
+            self._reach.is_exhaustive = explorer.listed_all
+            self._wait_for_answers(self._deadline)
+
+    @property
+    def _deadline(self) -> float:
+        # Timing slow runs is not searching, but a program that is always nearly too slow must not hold us for ever.
+        return self._end + min(self._timing, self._budget)
+
+    def _goes_on(self) -> bool:
+        return not self._outcome and time.monotonic() < self._deadline and self._reach.runs < self._most_runs
+
+    def _opens_at_once(self) -> bool:
+        """Many programs fall to the first inputs, and a build would only delay that. A script needs none."""
+        programs = (self._trial.candidate, *self._arena.oracle.programs[:1])
+        return self._tried.total() > len(self._arena.problem.tests) and all(p.suffix == ".py" for p in programs)
+
+    def _prepare(self, explorer: Explorer) -> None:
+        """Like the first builds, these do not count against the budget."""
+        began = time.monotonic()
+        self._progress("Building for the search")
+        with ThreadPoolExecutor() as pool:
+            for building in (pool.submit(self._leads.build), pool.submit(self._fast.open)):
+                building.result()
+        if self._arena.judge.runner.jobs > 1:
+            explorer.draw_in_workers()
+        self._end += time.monotonic() - began
+
+    def _play(self, explorer: Explorer, lanes: int, until: Callable[[], bool]) -> None:
+        """Each lane draws, runs and compares a turn of its own. What they saw is weighed here, one turn at a time."""
+        threads, playing = ThreadPoolExecutor(lanes), set[Future[Played]]()
+        try:
+            while True:
+                explorer.confined_to = self._confined_to
+                while len(playing) < lanes and self._goes_on() and not until() and (turn := explorer.next_turn()):
+                    self._progress(f"Searching: {self._reach.runs:,} inputs tried; now {turn.strategy.name}")
+                    room = int(min(self._most_runs - self._reach.runs, sys.maxsize))
+                    playing.add(threads.submit(self._lane.play, explorer, turn, room, self._deadline))
+                if self._outcome or not playing:
+                    return
+                playing.remove(ended := next(as_completed(playing)))
+                self._take_in(explorer, ended.result())
+        finally:
+            threads.shutdown(wait=False)
+
+    def _take_in(self, explorer: Explorer, played: Played) -> None:
+        observations = self._weigh_all(played.turn.strategy.name, played.observations)
+        explorer.learn(played.turn, list(map(self._seen, observations)), None if self._is_counted else played.seconds)
+        for observation, lead in played.leads:
             if not self._outcome and not self._suspicion:
-                for observation, lead in self._leads.follow([one for one in observations if not one.wrong], deadline):
-                    self._weigh(observation, lead)
+                self._weigh(observation, lead)
+        self._lane.follows_leads = not self._suspicion
 
     def _wait_for_answers(self, deadline: float) -> None:
         """When the inputs run out before the budget does, the rest goes to those that the oracle was too slow for."""
@@ -150,11 +193,10 @@ class _Search:
         """The observations worth learning from: large inputs are let go."""
         observations: list[Observation] = []
         while len(observations) < len(cases) and not self._outcome:
-            observations += self._try(name, cases[len(observations) :], None, patient=True)
+            observations += self._weigh_all(name, self._trial.observe(cases[len(observations) :], patient=True))
         return [observation for observation in observations if len(observation.case.data) < _BYTES_WORTH_KEEPING]
 
-    def _try(self, name: str, cases: list[Case], deadline: float | None, patient: bool) -> list[Observation]:
-        observations = self._observe(cases, deadline, patient)
+    def _weigh_all(self, name: str, observations: list[Observation]) -> list[Observation]:
         for index, observation in enumerate(observations):
             if observation.evidence.verdict == Verdict.TLE and self._may_be_legal(observation.case):
                 observations[index] = observation = self._timed(observation.case)
@@ -166,18 +208,6 @@ class _Search:
                 self._unanswered.append(observation)
             if self._outcome:
                 break
-        return observations
-
-    def _observe(self, cases: list[Case], deadline: float | None, patient: bool) -> list[Observation]:
-        if patient or not cases or not self._fast.take_turn():
-            return self._trial.observe(cases, deadline, patient=patient)
-        observations = self._trial.observe(cases, deadline, served=True)
-        self._fast.note([observation.evidence.run for observation in observations])
-        for index, nominee in enumerate(observations):
-            if nominee.wrong and not nominee.evidence.run.failure:
-                [observations[index]] = self._trial.observe([nominee.case])
-                if not observations[index].wrong:
-                    self._fast.close()
         return observations
 
     def _lacks_only_time(self, observation: Observation) -> bool:
@@ -194,7 +224,7 @@ class _Search:
             recipe = making.recipe
             # Many small cases that are slow point to work which is repeated for each.
             largest = replace(recipe, cases=LARGEST) if recipe.cases > recipe.size else replace(recipe, size=LARGEST)
-            larger = made_cases(making.spec, [largest], making.hints, began + self._budget)
+            larger = made_cases(making.spec, [largest], making.hints, began + max(self._budget, _LEAST_SECONDS))
         cases = [*(one for one in larger if self._may_be_legal(one)), case]
         regular = (
             [] if self._legality.test_with(case.data) else keeping(cases[:1], regularities, regularities.beyond_chance)
@@ -268,7 +298,7 @@ class _Search:
             self._progress(f"Shrinking: {len(smaller.case.data):,} bytes")
 
         self._concluding = observation, lead
-        seconds = min(max(self._budget, _LEAST_SHRINK_SECONDS), SHRINK_SECONDS)
+        seconds = min(max(self._budget, _LEAST_SECONDS), SHRINK_SECONDS)
         outcome = conclude(self._trial, observation, lead, shrink_seconds=seconds, progress=self._progress, note=note)
         self._concluding = None
         return outcome
@@ -281,4 +311,4 @@ class _Search:
         output = answer.output if answer.output is not None else None if run.failure or answer.failure else run.output
         strain = max(run.time / limits.time, run.memory / limits.memory - 0.2)
         stalled = answer.failure == Verdict.TLE or run.time > 0.2
-        return Seen(observation.case, output, run.time, strain, stalled, coverage=run.coverage)
+        return Seen(observation.case, output, run.time, strain, stalled, traces=(run.trace, answer.trace))

@@ -3,28 +3,27 @@
 import random
 from collections.abc import Sequence
 
-from countercase.attack.behaviour import Seen
 from countercase.attack.case import Case
+from countercase.attack.feedback import Seen
 
 
 class Strategy:
     name = ""
-    weight = 1.0
-    """Its share of the work while it finds nothing new; 0 once it has nothing left."""
+    share = 1.0
+    """Of the budget, while it finds nothing new."""
     patient = False
     """Whether its inputs are meant to be slow."""
+    is_serial = False
+    """Whether it must hear of one turn before it can take the next."""
+    is_spent = False
 
     @property
     def is_ready(self) -> bool:
         """Whether it has anything to start from."""
         return True
 
-    @property
-    def urgent(self) -> bool:
-        """Whether it has a lead that should not wait for its turn."""
-        return False
-
     def draw(self, count: int, rng: random.Random, deadline: float) -> list[Case]:
+        """As much work as `count` small inputs are."""
         raise NotImplementedError
 
     def learn(self, seen: Sequence[Seen]) -> None:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from copy import replace
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from countercase.errors import UserError
@@ -35,6 +35,7 @@ class Answer:
     """Why there is no answer, when the programs that should give one all failed."""
     error: str = ""
     """How the first of them failed, or how they differ."""
+    trace: bytes = field(default=b"", repr=False, compare=False)
 
     @property
     def trusted(self) -> bool:
@@ -230,7 +231,7 @@ class Oracle:
             if not self._agree(data, first.output, run.output):
                 return Answer(error=f"{program.name} and {other.name} give different answers")
         if self.origin != "model":
-            return Answer(first.output, f"the answer of the reference {program.name}")
+            return Answer(first.output, f"the answer of the reference {program.name}", trace=first.trace)
         if others:
             return Answer(first.output, f"the answer on which {len(finished)} written brute forces agree")
         return Answer(first.output, f"the answer of {program.name}", "one program by a model is no proof")

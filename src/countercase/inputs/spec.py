@@ -37,6 +37,7 @@ class Spec:
     def __init__(self, source: str, runner: Runner | None, origin: Origin = "file") -> None:
         """With a runner the spec runs in the sandbox, as every spec that countercase did not write must."""
         self.source, self._runner, self.origin = source, runner, origin
+        self._is_served = False
         self.skipped = _skipped_sentences(source)
 
     @property
@@ -63,6 +64,10 @@ class Spec:
     @property
     def sandboxed(self) -> bool:
         return self._runner is not None
+
+    def move_to(self, runner: Runner) -> None:
+        """From now on a lasting process in the sandbox does the work. Only a search may trust what that says."""
+        self._runner, self._is_served = runner, True
 
     def validate(self, inputs: Sequence[bytes], *, strict: bool = False) -> list[str | None]:
         """None for a legal input, else where and why. Unless `strict`, stray spaces and CRLF are forgiven."""
@@ -99,8 +104,14 @@ class Spec:
         texts, cursor = self._call("in_order", cursor, count)
         return [text.encode() for text in texts], cursor
 
-    def mutate(self, inputs: Sequence[bytes], seed: int, hints: Hints) -> list[bytes | None]:
-        return _encoded(self._call("mutate", [_text(data) for data in inputs], seed, vars(hints)))
+    def cases_in_order(self, cursor: list[Any] | None, count: int) -> tuple[list[bytes], list[Any] | None]:
+        texts, cursor = self._call("cases_in_order", cursor, count)
+        return [text.encode() for text in texts], cursor
+
+    def mutate(
+        self, inputs: Sequence[bytes], seed: int, hints: Hints, compared: Sequence[tuple[int, int] | None] = ()
+    ) -> list[bytes | None]:
+        return _encoded(self._call("mutate", [_text(data) for data in inputs], seed, vars(hints), compared))
 
     def between(self, pairs: Sequence[tuple[bytes, bytes]]) -> list[bytes | None]:
         return _encoded(self._call("between", [(_text(a), _text(b)) for a, b in pairs]))
@@ -138,7 +149,11 @@ class Spec:
             except Exception as error:
                 raise SpecError(f"the spec fails: {describe(error)}") from error
         request = json.dumps({"source": self.source, "method": method, "arguments": arguments})
-        run = self._runner.run(engine_service(), request.encode(), _LIMITS)
+        # The argument keeps each spec out of every other's process.
+        name = [str(hash(self.source))]
+        [run] = self._runner.run_many(
+            engine_service(), [request.encode()], _LIMITS, arguments=name, served=self._is_served
+        )
         try:
             reply = json.loads(read_data(run.output))
         except ValueError:

@@ -79,11 +79,11 @@ class Builder:
         return self.build(program, checked=False) if checked and build.error is not None else build
 
     def build_for_search(self, program: Program) -> Build:
-        """With coverage hooks and a fork server."""
+        """With the stub that serves runs."""
         language = language_of(program)
         stub = (
             f"countercase_search{language.suffixes[0]}",
-            resources.files(__package__).joinpath("search_stub.c").read_bytes(),
+            resources.files(__package__).joinpath(language.search_stub).read_bytes(),
         )
         flags = (*language.flags, *language.static_flags)
         return self._built(

@@ -52,7 +52,7 @@ class Launch:
     """Folders of the build cache that it may read."""
     files: Mapping[str, Data] = field(default_factory=dict)
     folder: str | None = None
-    server: str = ""
+    server: tuple[str, ...] = ()
     digest: str = ""
     preload: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
@@ -65,6 +65,8 @@ class Launch:
     def worker(self, seat: Seat, *, partner: bool = False) -> Worker:
         # A supervisor forks more slowly the more it holds, and adds its size to each run's memory.
         size = "numpy" if "numpy" in self.preload else "bare" if _SMALL_MODULES.issuperset(self.preload) else "library"
+        if self.server:
+            return seat.worker(f"{size} server {seat.place_of_server((self.server, self.digest))}", self.mounts)
         return seat.worker(f"{size} partner" if partner else size, self.mounts)
 
 
@@ -130,8 +132,8 @@ class CallBatch:
         files = {name: parcel.take(span) for name, span in facts.files}
         output = parcel.take(facts.output)
         used, crashed = (facts.time, facts.memory / 2**20), bool(stderr) and _shows(self._launch.thread_crash, stderr)
-        coverage = parcel.read(facts.coverage)
-        return Run(failure, output, stderr, detail, *used, facts.status, files, facts.ended, crashed, coverage)
+        trace = parcel.read(facts.trace)
+        return Run(failure, output, stderr, detail, *used, facts.status, files, facts.ended, crashed, trace)
 
 
 def _shows(pattern: str, stderr: str) -> bool:

@@ -28,7 +28,9 @@ class Language:
     flags: Sequence[str] = ()
     static_flags: Sequence[str] = ()
     checked_flags: Sequence[str] = ()
+    search_stub: str = ""
     search_flags: Sequence[str] = ()
+    search_words: Sequence[str] = ()
     retries: Mapping[str, Sequence[str]] = field(default_factory=dict)
     header: str = ""
     environment: Mapping[str, str] = field(default_factory=dict)

@@ -57,6 +57,16 @@ def launch_of(program: Program, build: Build, limits: Limits, *, checked: bool, 
     return replace(launch, start="warm", digest=digest(launch.command, program.content), preload=_imports(program))
 
 
+def served_launch(launch: Launch, program: Program, search_build: Build | None) -> Launch:
+    if launch.start == "warm":
+        return replace(launch, server=launch.command)
+    if search_build is None:
+        return launch
+    search = launch_of(program, search_build, launch.limits, checked=False, fresh=False)
+    server = (*search.command[:-1], *language_of(program).search_words, search.command[-1])
+    return replace(launch, server=server, cached=(*launch.cached, *search.cached))
+
+
 @lru_cache(maxsize=256)
 def _imports(program: Program) -> tuple[str, ...]:
     modules = [content.decode(errors="replace") for name, content in program.files if name.endswith(".py")]

@@ -30,8 +30,8 @@ class Run:
     """When it ended, by `time.monotonic`."""
     thread_crashed: bool = field(default=False, repr=False)
     """Whether an uncaught exception ended a thread or a child process, which leaves the exit status at 0."""
-    coverage: bytes = field(default=b"", repr=False, compare=False)
-    """The edges and comparisons that it reached, if a search build made it. Such a run carries no verdict."""
+    trace: bytes = field(default=b"", repr=False, compare=False)
+    """What happened inside the program, if a server made the run. Such a run carries no verdict."""
 
 
 @dataclass(frozen=True, slots=True)

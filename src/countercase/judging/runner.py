@@ -2,6 +2,7 @@
 
 import os
 import weakref
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from copy import replace
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from countercase.judging.conversation import converse
 from countercase.judging.execution import Call, CallBatch, Launch, on_a_seat, run_batch
 from countercase.judging.installations import installations, version_of
 from countercase.judging.languages import Language, row_of
-from countercase.judging.launching import launch_of, needs_no_folder
+from countercase.judging.launching import launch_of, needs_no_folder, served_launch
 from countercase.judging.results import Run
 from countercase.judging.spreading import Spread
 from countercase.judging.toolchains import language_of
@@ -24,6 +25,7 @@ from countercase.sandbox import system
 from countercase.sandbox.pool import Pool
 
 _HELLO_LIMITS = Limits(time=10)
+_FAILURES_TO_SERVE = 6
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Runner:
         self._builder = Builder(self.pool, builds)
         self._working: set[Language] = set()
         self._search_builds: dict[Program, Build] = {}
+        self._failures_to_serve = Counter[Program]()
         weakref.finalize(self, self.pool.close)
 
     def __enter__(self) -> Self:
@@ -70,10 +73,9 @@ class Runner:
     def build_for_search(self, program: Program) -> bool:
         """Make the build that `run_many` uses for `served` runs. Returns whether the program has one."""
         language = language_of(program)
-        can_serve = bool(language.search_flags) and not language.reads_proc and len(language.run) == 1
-        if can_serve and (folder := self._builder.build_for_search(program).folder):
+        if language.search_stub and (folder := self._builder.build_for_search(program).folder):
             self._search_builds[program] = Build(None, folder)
-        return program in self._search_builds
+        return language.is_own_python or program in self._search_builds
 
     def has_checked_build(self, program: Program) -> bool:
         return bool(language_of(program).checked_flags)
@@ -119,25 +121,29 @@ class Runner:
         """Runs in the order of the inputs, on all workers. `files` has one mapping for each input.
 
         Only a prefix comes back once `time.monotonic()` passes `deadline`, or with `until_failure` after a failed run.
-        `served` runs are forks of the program's search build, as far as it can make them.
+        `served` runs come from one lasting process of the program, as far as it can make them.
         """
         if not inputs:
             return []
         launch = self._launch(program, limits, keep=keep, checked=checked, fresh=fresh)
         if isinstance(launch, Run):
             return [launch] * (1 if until_failure else len(inputs))
-        if served and (build := self._search_builds.get(program)):
-            search = launch_of(program, build, limits, checked=False, fresh=False)
-            launch = replace(launch, server=search.command[0], cached=(*launch.cached, *search.cached))
+        if served and self._failures_to_serve[program] < _FAILURES_TO_SERVE:
+            launch = served_launch(launch, program, self._search_builds.get(program))
         calls = [Call(input, arguments, files[index] if files else {}) for index, input in enumerate(inputs)]
 
         def run_some(indices: range) -> list[Run]:
             some = calls[indices.start : indices.stop]
             return run_batch(self.pool, launch, some, deadline=deadline, until_failure=until_failure)
 
-        # Each part of a batch pays for starting a server.
+        # Served runs are so short that sharing them out costs more than it saves. Their callers work side by side.
         spread = Spread(len(calls), 1 if launch.server else self.jobs, run_some, until_failure, bool(launch.server))
-        return self._vouched(program, spread.runs())
+        runs = spread.runs()
+        if launch.server and runs:
+            # A server that keeps dying before its first few runs only costs its start.
+            is_wasted = not runs[min(2, len(runs) - 1)].trace
+            self._failures_to_serve[program] = self._failures_to_serve[program] + 1 if is_wasted else 0
+        return self._vouched(program, runs)
 
     def interact(
         self,

@@ -1,5 +1,5 @@
 /* Linked into a search build: a fork server that starts at the program's first read, and the coverage hooks.
-   sandbox/forkserver.py is its other side. */
+   sandbox/server.py is its other side, and sandbox/protocol.py describes the trace. */
 #include <stdint.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -15,41 +15,46 @@ extern "C" {
 #else
 #define UNTRACED __attribute__((no_sanitize_coverage))
 #endif
-#define SITE (((uintptr_t)__builtin_return_address(0) - (uintptr_t)&map) * 2654435761u >> 16)
+#define SITE ((uint32_t)((uintptr_t)__builtin_return_address(0) - (uintptr_t)&trace) * 2654435761u >> 16)
 
-enum { CONTROL = 3, MAP = 4, HALF = 4096 };
-/* Hit counts of edges, then a bit for each distance at which each comparison has been seen. */
-static uint8_t unread[2 * HALF], *map = unread;
-static uintptr_t previous;
+enum { CONTROL = 3, TRACE = 4, EDGES = 2048, COMPARISONS = 1024, PAIRS = 63 };
+static struct Trace {
+    uint8_t hits[EDGES], distances[COMPARISONS];
+    int64_t operands[PAIRS][2], steps, previous;
+} unread, *trace = &unread;
 
 UNTRACED void __sanitizer_cov_trace_pc(void) {
-    uint8_t *count = &map[(SITE ^ previous) % HALF];
+    uint8_t *count = &trace->hits[(uint64_t)(SITE ^ trace->previous) % EDGES];
     *count += *count < 255;
-    previous = SITE >> 1;
+    trace->previous = SITE >> 1;
+    trace->steps++;
 }
 
-#define COMPARISON(name, type) \
-    UNTRACED void __sanitizer_cov_trace_##name(type a, type b) { \
-        int bits = 63 - __builtin_clzll((uint64_t)(a > b ? a - b : b - a) << 1 | 1); \
-        map[HALF + SITE % HALF] |= 1 << (bits < 3 ? bits : bits < 20 ? 3 + bits / 5 : 7); \
+#define COMPARISON(name, type, as_signed) \
+    UNTRACED void __sanitizer_cov_trace_##name(type first, type second) { \
+        int64_t a = (as_signed)first, b = (as_signed)second, *pair = trace->operands[SITE % PAIRS]; \
+        int bits = 63 - __builtin_clzll((a > b ? (uint64_t)a - b : (uint64_t)b - a) << 1 | 1); \
+        trace->distances[SITE % COMPARISONS] |= 1 << (bits < 3 ? bits : bits < 20 ? 3 + bits / 5 : 7); \
+        if (bits > 3) pair[0] = a, pair[1] = b; \
     }
-#define COMPARISONS(bytes, type) COMPARISON(cmp##bytes, type) COMPARISON(const_cmp##bytes, type)
-COMPARISONS(1, uint8_t) COMPARISONS(2, uint16_t) COMPARISONS(4, uint32_t) COMPARISONS(8, uint64_t)
-COMPARISON(cmpf, float) COMPARISON(cmpd, double)
+#define BOTH(bytes, type) COMPARISON(cmp##bytes, u##type, type) COMPARISON(const_cmp##bytes, u##type, type)
+BOTH(1, int8_t) BOTH(2, int16_t) BOTH(4, int32_t) BOTH(8, int64_t)
+COMPARISON(cmpf, float, int64_t) COMPARISON(cmpd, double, int64_t)
 UNTRACED void __sanitizer_cov_trace_switch(uint64_t value, void *cases) {}
 
 /* Returns in each child. */
 UNTRACED static void serve(void) {
-    void *shared = mmap(0, 2 * HALF, PROT_READ | PROT_WRITE, MAP_SHARED, MAP, 0);
+    void *shared = mmap(0, sizeof unread, PROT_READ | PROT_WRITE, MAP_SHARED, TRACE, 0);
     int64_t report[3] = {0};
     struct rusage usage;
     int status;
     while (shared != MAP_FAILED && write(CONTROL, report, sizeof report) > 0 && syscall(SYS_read, CONTROL, report, 1) > 0) {
+        __builtin_memset(shared, 0, sizeof unread);
         pid_t child = fork();
         if (!child) {
-            map = (uint8_t *)shared;
+            trace = (struct Trace *)shared;
             close(CONTROL);
-            close(MAP);
+            close(TRACE);
             return;
         }
         if (child < 0 || wait4(child, &status, 0, &usage) < 0) break;
@@ -61,7 +66,7 @@ UNTRACED static void serve(void) {
 }
 
 UNTRACED ssize_t __wrap_read(int file, void *buffer, size_t size) {
-    if (file == 0 && map == unread) serve();
+    if (file == 0 && trace == &unread) serve();
     return syscall(SYS_read, file, buffer, size);
 }
 

@@ -12,6 +12,8 @@ from countercase.errors import Fault
 from countercase.sandbox.worker import Worker, WorkerLost, has_bubblewrap
 
 _SECONDS_TO_CLOSE = 3
+_SERVERS_KEPT = 3
+"""A candidate, its reference and the spec."""
 
 
 class Seat:
@@ -20,6 +22,15 @@ class Seat:
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
         self._workers: dict[str, Worker] = {}
+        self._servers: dict[object, int] = {}
+
+    def place_of_server(self, identity: object) -> int:
+        """A worker holds one server, so each of the latest few has a worker of its own."""
+        servers = self._servers
+        if identity not in servers:
+            servers[identity] = len(servers) if len(servers) < _SERVERS_KEPT else servers.pop(next(iter(servers)))
+        servers[identity] = servers.pop(identity)
+        return servers[identity]
 
     def worker(self, role: str, mounts: tuple[str, ...]) -> Worker:
         """This seat's worker for a role, started again if its jail lacks one of the mounts."""

@@ -19,7 +19,13 @@ type Task = tuple[tuple[str, ...], Span, list[tuple[str, Span]]]
 
 MAX_TASKS = 64
 """Processes and threads of one run."""
-COVERAGE_BYTES = 8192
+TRACE_BYTES, EDGES, COMPARISONS, OPERANDS = 4096, 2048, 1024, 126
+"""A served run's trace: a hit count for each edge; for each comparison, a bit for each distance between its operands;
+pairs of operands, of eight bytes each; and the number of steps."""
+CONTROL, TRACE = 3, 4
+"""A server's descriptors."""
+REPORT = struct.Struct("3q")
+"""What a server says after each run: its status, its CPU microseconds, and its peak KiB."""
 LARGEST_STACK = 4 << 30
 SIGABRT, SIGKILL, SIGSYS = 6, 9, 31
 _HEADER = struct.Struct("I")
@@ -36,8 +42,8 @@ class Job(SimpleNamespace):
     start: str
     """`spawn` is the fastest. `exec` also lets the program read /proc/self. `warm` runs the Python script that is the
     command's last word in a fork of the supervisor, and `compile` only compiles it."""
-    server: str
-    """A search build of a spawned program, to make as many of the runs as it can."""
+    server: tuple[str, ...]
+    """Starts a server of the program, to make as many of the runs as it can. A warm script is its own server."""
     digest: str
     """Names a warm script's compiled code."""
     preload: tuple[str, ...]
@@ -66,8 +72,8 @@ class RunFacts(SimpleNamespace):
     """By `time.monotonic`."""
     output: Span
     stderr: Span
-    coverage: Span
-    """Empty unless a fork server made the run."""
+    trace: Span
+    """Empty unless a server made the run."""
     files: list[tuple[str, Span]]
 
 

@@ -11,16 +11,15 @@ import sys
 import time
 from _collections_abc import Generator
 
-from . import folders, kernel, warm
+from . import folders, kernel, script_server, warm
 from .confinement import Confinement, Launcher, Stdio, set_soft_limit
-from .forkserver import ForkServer
-from .protocol import COVERAGE_BYTES, LARGEST_STACK, SIGABRT, SIGSYS, Job, RunFacts, Span, Task, copy, receive, send
+from .protocol import LARGEST_STACK, SIGABRT, SIGSYS, TRACE_BYTES, Job, RunFacts, Span, Task, copy, receive, send
+from .server import Server
 from .watch import Abandoned, Watch
 
 _EXCERPT = 64 << 10
 _BATCH_SECONDS, _BATCH_BYTES = 0.25, 32 << 20
 _RULESETS_KEPT, _SCRIPTS_KEPT = 8, 64
-_CODE = 3
 _SMALLEST_STACK = 8 << 20
 # Each thread reserves a whole stack, and the kernel refuses a single reservation larger than the machine.
 _LARGEST_STACK = min(LARGEST_STACK, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
@@ -58,6 +57,7 @@ class Supervisor:
         self._launchers: dict[int | None, Launcher] = {}
         self._scripts: dict[str, int] = {}
         self._written = 0
+        self._server: Server | None = None
         self._failures, self._report_failure = os.pipe2(os.O_CLOEXEC | os.O_NONBLOCK)
         os.mkdir(scratch)
         warm.prepare()
@@ -71,6 +71,8 @@ class Supervisor:
             for descriptor in (self._inputs, self._outputs, *self._pipes):
                 os.close(descriptor)
             send(self._channel, {"error": None, "runs": runs})
+            if self._server and not self._server.lasts_until_next_job():
+                self._stop_server()
 
     def _run_job(self) -> list[dict[str, object]]:
         """Run the first tasks, at least one unless the deadline passes. The host hands out the rest again."""
@@ -93,29 +95,41 @@ class Supervisor:
             if self._job.server:
                 yield from self._served(tasks)
             while tasks:
+                self._stop_server()
                 yield self._run(tasks.pop())
         except Abandoned:
-            return
+            self._stop_server()
 
     def _served(self, tasks: list[Task]) -> Generator[RunFacts]:
-        """Takes from the end of `tasks` those that the fork server can run."""
-        server = ForkServer(self._job, self._channel.fileno())
-        try:
-            self._start((self._job.server,), server.descriptors)
-            is_serving = server.reaches_first_read()
-            while tasks and is_serving:
-                server.clear()
-                copy(self._inputs, tasks[-1][1], server.stdin)
-                os.lseek(server.stdin, 0, os.SEEK_SET)
-                if not (facts := server.run()):
-                    return
-                self._complete(facts, server.stdout, server.stderr)
-                facts.coverage = self._hand_back(server.coverage, (0, COVERAGE_BYTES))
-                folders.empty(self._scratch)
-                tasks.pop()
-                yield facts
-        finally:
-            server.close()
+        """Takes from the end of `tasks` those that the server can run."""
+        server = self._server_for(tasks[-1])
+        while tasks and server and (ended := server.run(self._inputs, tasks[-1][1])):
+            facts, printed, complained = ended
+            facts.output = self._hand_back(server.stdout, (0, printed))
+            facts.stderr = self._hand_back(server.stderr, (max(0, complained - _EXCERPT), min(complained, _EXCERPT)))
+            facts.trace = self._hand_back(server.trace, (0, TRACE_BYTES))
+            facts.compiled, facts.files = True, []
+            folders.empty(self._scratch)
+            tasks.pop()
+            yield facts
+
+    def _server_for(self, task: Task) -> Server | None:
+        job, (arguments, _, files) = self._job, task
+        identity = job.server, job.digest, job.readable, job.memory, arguments
+        if self._server and self._server.identity == identity:
+            self._server.take_up(job)
+            return self._server
+        self._stop_server()
+        self._server = Server(job, self._channel.fileno(), identity)
+        for name, span in files:
+            self._place(name, span)
+        self._start(job.server, self._server.descriptors, arguments)
+        return self._server if self._server.gets_ready() else None
+
+    def _stop_server(self) -> None:
+        if self._server:
+            self._server.close()
+            self._server = None
             folders.empty(self._scratch)
 
     def _prepare(self) -> None:
@@ -182,22 +196,25 @@ class Supervisor:
         if job.start == "spawn":
             pid = self._launchers[self._ruleset].spawn(command + arguments, self._environment, stdio)
         elif not (pid := os.fork()):
-            self._become_program(arguments, stdio)
+            self._become_program(command, arguments, stdio)
         set_soft_limit(resource.RLIMIT_FSIZE, resource.RLIM_INFINITY)
         return pid
 
-    def _become_program(self, arguments: tuple[str, ...], stdio: Stdio) -> None:
+    def _become_program(self, command: tuple[str, ...], arguments: tuple[str, ...], stdio: Stdio) -> None:
         job, status = self._job, 1
         try:
-            self._confine_child(arguments, stdio)
-            code = warm.load(job.command[-1], _CODE)
+            self._confine_child(command + arguments, stdio)
+            code = warm.load(job.command[-1], len(stdio))
             folder = job.command[-1].rpartition("/")[0] or self._folder
-            status = warm.run(code, arguments, folder) if job.start == "warm" else 0
+            if self._server:
+                script_server.serve(code, arguments, folder)
+            else:
+                status = warm.run(code, arguments, folder) if job.start == "warm" else 0
         finally:
             os._exit(status)
 
-    def _confine_child(self, arguments: tuple[str, ...], stdio: Stdio) -> None:
-        """Returns only for a warm script, with `_CODE` holding its code and no other of ours open."""
+    def _confine_child(self, command: tuple[str, ...], stdio: Stdio) -> None:
+        """Returns only for a warm script, with its code in the descriptor after `stdio` and no other of ours open."""
         job = self._job
         try:
             for target, source in enumerate(stdio):
@@ -206,13 +223,13 @@ class Supervisor:
                 ruleset = self._confinement.ruleset((*job.readable, "/proc/self"), self._folder)
                 self._confinement.enter_as_child(ruleset, links=job.folder is not None)
                 kernel.prefer_fixed_addresses()
-                os.execve(job.command[0], job.command + arguments, self._environment)
+                os.execve(command[0], command, self._environment)
             self._confinement.enter_as_child(self._ruleset)
-            os.dup2(self._scripts[job.digest], _CODE)
+            os.dup2(self._scripts[job.digest], len(stdio))
         except BaseException as error:
             os.write(self._report_failure, str(error).encode(errors="replace")[:500] + b" ")
             raise
-        kernel.close_from(_CODE + 1)
+        kernel.close_from(len(stdio) + 1)
 
     def _complete(self, facts: RunFacts, stdout: int, stderr: int) -> None:
         job = self._job
@@ -225,7 +242,7 @@ class Supervisor:
         facts.output = self._hand_back(stdout, (0, min(os.fstat(stdout).st_size, wanted)))
         size = os.fstat(stderr).st_size
         facts.stderr = self._hand_back(stderr, (max(0, size - _EXCERPT), min(size, _EXCERPT)))
-        facts.files, facts.coverage = [], (0, 0)
+        facts.files, facts.trace = [], (0, 0)
         for name in job.keep:
             if (file := folders.open_kept(name)) is not None:
                 facts.files.append((name, self._hand_back(file, (0, job.output))))

@@ -57,23 +57,28 @@ def load(script: str, compiled: int) -> CodeType:
     return code
 
 
-def run(code: CodeType, arguments: tuple[str, ...], folder: str) -> int:
-    """Run the script and shut down as the interpreter does. Returns the exit status."""
+def enter(code: CodeType, arguments: tuple[str, ...], folder: str) -> str:
+    """Returns the script's path."""
     script = code.co_filename
     sys.argv = [script, *arguments]
     sys.path.insert(0, folder)
     if "numpy.random" in sys.modules:
         sys.modules["numpy.random"].seed()
-    status = _execute(code, f"{folder}/{script.rpartition('/')[2]}")
+    return f"{folder}/{script.rpartition('/')[2]}"
+
+
+def run(code: CodeType, arguments: tuple[str, ...], folder: str) -> int:
+    """Run the script and shut down as the interpreter does. Returns the exit status."""
+    status = execute(code, enter(code, arguments, folder))
     if threading := sys.modules.get("threading"):
         threading._shutdown()
     atexit._run_exitfuncs()
-    flushed = _flush(sys.stdout, sys.stderr)
+    flushed = flush(sys.stdout, sys.stderr)
     if _flush_open_files():
         sys.stdin, sys.stdout, sys.stderr = sys.__stdin__, sys.__stdout__, sys.__stderr__
         sys.modules.pop("__main__", None)
         gc.collect()
-    return status if _flush(sys.stdout, sys.stderr) and flushed else 120
+    return status if flush(sys.stdout, sys.stderr) and flushed else 120
 
 
 def _flush_open_files() -> bool:
@@ -81,11 +86,11 @@ def _flush_open_files() -> bool:
     objects = gc.get_objects()
     kinds = [kind for kind in set(map(type, objects)) if hasattr(kind, "__del__")]
     if files := {kind for kind in kinds if issubclass(kind, _io._IOBase)}:
-        _flush(*[value for value in objects if type(value) in files])
+        flush(*[value for value in objects if type(value) in files])
     return bool(kinds)
 
 
-def _execute(code: CodeType, path: str) -> int:
+def execute(code: CodeType, path: str) -> int:
     main = sys.modules["__main__"] = ModuleType("__main__")
     loader = _frozen_importlib_external.SourceFileLoader("__main__", path)
     vars(main).update(__loader__=loader, __builtins__=builtins, __file__=path, **_GONE_IN_3_15)
@@ -103,7 +108,7 @@ def _execute(code: CodeType, path: str) -> int:
     return 0
 
 
-def _flush(*streams: object) -> bool:
+def flush(*streams: object) -> bool:
     flushed = True
     for stream in streams:
         try:

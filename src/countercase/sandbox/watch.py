@@ -22,8 +22,9 @@ class Watch:
     def __init__(self, job: Job, host: int, stdout: int, stderr: int) -> None:
         self._job, self._host, self._stdout, self._stderr = job, host, stdout, stderr
         self._idle = 0.0
-        self._time = 0.0
+        self.time = 0.0
         self._memory = 0
+        self.processes = 0
 
     def follow(self, pid: int) -> RunFacts:
         try:
@@ -36,12 +37,12 @@ class Watch:
         if exceeded:
             os.kill(pid, SIGKILL)
         _, status, usage = os.wait4(pid, 0)
-        seconds = max(self._time, usage.ru_utime + usage.ru_stime + end_all())
+        seconds = max(self.time, usage.ru_utime + usage.ru_stime + end_all())
         memory = max(self._memory, usage.ru_maxrss << 10)
         if self._job.memory < memory <= _own_peak_memory():
             # The kernel starts a child's peak at its parent's, which only matters under a tiny limit.
             memory = self._memory
-        exceeded = exceeded or self.passed_limit(seconds, memory)
+        exceeded = exceeded or self._passed_limit(seconds, memory)
         status = os.waitstatus_to_exitcode(status)
         return RunFacts(status=status, exceeded=exceeded, time=seconds, memory=memory, ended=ended)
 
@@ -59,7 +60,7 @@ class Watch:
             # A look that came late says nothing about the time in between.
             if exceeded := self.look(min(now - looked, 2 * pause), now - started):
                 return exceeded
-            looked, pause = now, max(_FIRST_PAUSE, min(2 * pause, _LONGEST_PAUSE, self._job.time - self._time))
+            looked, pause = now, max(_FIRST_PAUSE, min(2 * pause, _LONGEST_PAUSE, self._job.time - self.time))
         if any(descriptor == self._host for descriptor, _ in ready):
             raise Abandoned
         return None
@@ -74,7 +75,8 @@ class Watch:
     def look(self, interval: float, elapsed: float) -> str | None:
         job = self._job
         processes = _processes()
-        self._time = max(self._time, sum(process.time for process in processes))
+        self.processes = len(processes)
+        self.time = max(self.time, sum(process.time for process in processes))
         self._memory = max(self._memory, _memory_of(processes, job.memory))
         # Waiting for a core is not the program's doing, so only sleep counts towards the wall-clock limit.
         if not any(process.is_busy() for process in processes):
@@ -88,9 +90,9 @@ class Watch:
             return "idle"
         if folders.holds_more_than(".", job.output + _SPARE_DISK):
             return "disk"
-        return self.passed_limit(self._time, self._memory)
+        return self._passed_limit(self.time, self._memory)
 
-    def passed_limit(self, seconds: float, memory: int) -> str | None:
+    def _passed_limit(self, seconds: float, memory: int) -> str | None:
         if memory > self._job.memory:
             return "memory"
         if os.fstat(self._stdout).st_size > self._job.output:

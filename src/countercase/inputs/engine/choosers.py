@@ -67,8 +67,9 @@ class Chooser:
 class Enumerator(Chooser):
     """Walks through every sequence of choices whose ranks add up to at most `budget`. Rank 0 is the simplest value."""
 
-    def __init__(self, budget: int, ranks: list[int]) -> None:
-        self._budget, self._ranks = budget, ranks
+    def __init__(self, budget: int, ranks: list[int], single: str | None = None) -> None:
+        """The size named `single` is always 1."""
+        self._budget, self._ranks, self._single = budget, ranks, single
         self._limits: list[int] = []
 
     @property
@@ -76,6 +77,8 @@ class Enumerator(Chooser):
         return sum(self._ranks[: len(self._limits)])
 
     def integer(self, name: str, lo: int, hi: int) -> int:
+        if name == self._single:
+            return 1
         position = len(self._limits)
         self._limits.append(hi - lo)
         rank = self._ranks[position] if position < len(self._ranks) else 0

@@ -9,13 +9,15 @@ from typing import Any
 from .choosers import Chooser, Enumerator, Follower
 from .draft import BLOCKS, Draft, Patch, counters, slots
 from .generator import SMALL_ROOM, Generator
-from .mutate import midpoint, mutation
+from .mutate import midpoint, mutation, towards
 from .reading import Reading
 from .regularities import impose, lacks, shared_traits
 from .rules import Rejected
 from .simplify import simplifications
 from .styles import Hints, Recipe, Stylist
 from .writing import Writing
+
+_MOST_PACKED = 500
 
 
 def simplicity(text: str | bytes) -> tuple[int, Any]:
@@ -63,12 +65,27 @@ class Engine(Generator):
         result = self._patched(draft, [], Chooser(), len(text))
         return None if result is None or self.lacked_traits([result], traits)[0] else result
 
-    def in_order(self, cursor: list[Any] | None, count: int) -> tuple[list[str], list[Any] | None]:
+    def cases_in_order(self, cursor: list[Any] | None, count: int) -> tuple[list[str], list[Any] | None]:
+        """As `in_order` for single test cases, which are then packed into few inputs."""
+        texts, cursor = self.in_order(cursor, count, self._case_counter)
+        return self._packed(texts), cursor
+
+    def _packed(self, texts: list[str]) -> list[str]:
+        if len(texts) < 2 or not all(text.startswith("1\n") for text in texts):
+            return texts
+        packed = f"{len(texts)}\n" + "".join(text[2:] for text in texts)
+        if len(texts) <= _MOST_PACKED and not self.validate([packed], strict=True)[0]:
+            return [packed]
+        return self._packed(texts[: len(texts) // 2]) + self._packed(texts[len(texts) // 2 :])
+
+    def in_order(
+        self, cursor: list[Any] | None, count: int, single: str | None = None
+    ) -> tuple[list[str], list[Any] | None]:
         """The next of all inputs, simplest first, and the cursor to go on from; None when there are no more."""
         covered, budget, ranks, barren = cursor or (-1, 0, [], 0)
         texts: list[str] = []
         for _ in range(20 * count):
-            walk = Enumerator(budget, ranks)
+            walk = Enumerator(budget, ranks, single)
             text = self._written(walk, SMALL_ROOM)
             if walk.cost > covered:
                 barren = 0
@@ -82,13 +99,19 @@ class Engine(Generator):
                 break
         return texts, [covered, budget, ranks, barren]
 
-    def mutate(self, texts: list[str], seed: int, hints: dict[str, Any]) -> list[str | None]:
+    def mutate(
+        self, texts: list[str], seed: int, hints: dict[str, Any], compared: list[tuple[int, int] | None]
+    ) -> list[str | None]:
+        """`compared` may have, for a text, two values that a program compared on it."""
         drafts = {text: self._draft(text) for text in set(texts)}
         results: list[str | None] = []
         for index, text in enumerate(texts):
             stylist = Stylist(Recipe(seed + index), Hints(**hints), None, {})
             draft = drafts[text]
-            patch = mutation(draft, stylist.integers, stylist.rng) if draft else []
+            if draft and compared and (pair := compared[index]):
+                patch = towards(draft, *pair, stylist.rng)
+            else:
+                patch = mutation(draft, stylist.integers, stylist.rng) if draft else []
             results.append(self._patched(draft, patch, stylist, len(text)) if draft and patch else None)
         return results
 

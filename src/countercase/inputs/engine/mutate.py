@@ -7,6 +7,8 @@ from .draft import NUMBERS, Draft, Patch, Slot, counters, scopes, siblings, slot
 from .integers import Integers
 from .rules import parse_integer, spell
 
+_LARGEST_SIZE = 2000
+
 
 def mutation(draft: Draft, integers: Integers, rng: random.Random) -> Patch:
     places = [(slot, scope, outer) for scope, outer in scopes(draft) for slot in scope]
@@ -25,6 +27,21 @@ def mutation(draft: Draft, integers: Integers, rng: random.Random) -> Patch:
         elif slot.value:
             patch.append((slot, _changed_sequence(slot, integers, rng)))
     return patch
+
+
+def towards(draft: Draft, a: int, b: int, rng: random.Random) -> Patch:
+    """Close the gap between two values that a program compared, as if one of them moved with a number of the input."""
+    numbers: list[tuple[Slot, int | None, int]]
+    numbers = [(slot, None, slot.value) for slot in slots(draft) if slot.kind in ("int", "size")]
+    numbers += [(slot, *item) for slot in slots(draft) if slot.kind == "array" for item in enumerate(slot.value)]
+    if not numbers:
+        return []
+    slot, index, value = rng.choice([number for number in numbers if number[2] in (a, b)] or numbers)
+    gap = a - b if value == b or (value != a and rng.random() < 0.5) else b - a
+    value += gap + rng.choice((0, 0, 1, -1))
+    if slot.kind == "size":
+        value = min(value, _LARGEST_SIZE)
+    return [(slot, value if index is None else [*slot.value[:index], value, *slot.value[index + 1 :]])]
 
 
 def midpoint(draft: Draft, other: Draft) -> Patch:

@@ -23,7 +23,7 @@ def served(runner, body, limits=Limits(time=1), **options):  # noqa: B008
 def test_each_run_starts_from_the_state_at_the_first_read(runner):
     runs = served(runner, f'calls = 40; printf("n="); {READ} if (n % 2) calls++; printf("%d", n + calls);')
     assert [run.output for run in runs] == [b"n=%d" % (n + 40 + n % 2) for n in range(1, 9)]
-    assert any(run.coverage for run in runs)
+    assert any(run.trace for run in runs)
 
 
 def test_c_is_served_too(runner):
@@ -31,7 +31,7 @@ def test_c_is_served_too(runner):
     assert runner.build_for_search(program)
     runs = runner.run_many(program, INPUTS, Limits(), served=True)
     assert [run.output for run in runs] == [b""] * 4 + [b"big\n"] * 4
-    assert len({run.coverage for run in runs}) > 1
+    assert len({run.trace for run in runs}) > 1
 
 
 @pytest.mark.parametrize(
@@ -48,13 +48,13 @@ def test_a_failure_is_reported_by_an_ordinary_run(runner, fault, verdict):
     limits = Limits(time=0.2 if verdict == Verdict.TLE else 5, memory=32, output=1)
     runs = served(runner, f'{READ} if (n == 3) {{ {fault} }} printf("%d", n);', limits)
     assert [run.failure for run in runs] == [None, None, verdict, *[None] * 5]
-    assert not runs[2].coverage
+    assert not runs[2].trace
     assert runs[-1].output == b"8"
 
 
 @pytest.mark.parametrize("body", ['puts("x");', f'puts("x"); fflush(stdout); {READ}'])
 def test_a_program_that_never_reads_or_prints_first_is_not_served(runner, body):
-    assert {(run.output, run.coverage) for run in served(runner, body)} == {(b"x\n", b"")}
+    assert {(run.output, run.trace) for run in served(runner, body)} == {(b"x\n", b"")}
 
 
 def test_the_limits_hold_before_the_first_read(runner):

@@ -1,12 +1,16 @@
-"""Telling a new sort of run from one already seen, without looking inside the program."""
+"""Telling a new sort of run from one already seen: by its answer, or by its way through the programs."""
 
+from bisect import bisect
+from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 
+from countercase.attack import trace
 from countercase.attack.case import Case
 from countercase.problem.model import Data
 
 _BYTES_READ = 200
+_LENGTHS = (64, 512, 3000)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +27,25 @@ class Seen:
     """A run timed out, which makes such inputs dear."""
     mark: Hashable = None
     """A behaviour that the observer knows better than the output shows, such as how a pool split."""
-    coverage: bytes = b""
+    traces: tuple[bytes, ...] = ()
+    """One for each program, empty where its run was not served."""
+
+
+class Coverage:
+    """An input is new if it does what no input of about its length or less has done, so each path gets a short one."""
+
+    def __init__(self) -> None:
+        self._reached = defaultdict[int, list[int]](lambda: [0] * (len(_LENGTHS) + 1))
+
+    def new_path(self, seen: Seen) -> Hashable:
+        """Names one thing that is new; None if nothing is."""
+        rank, found = bisect(_LENGTHS, len(seen.case.data)), None
+        for program, one in enumerate(seen.traces):
+            reached, features = self._reached[program], trace.features(one)
+            if (together := features | reached[rank]) != reached[rank]:
+                found = program, (together ^ reached[rank]).bit_length()
+                reached[rank:] = [known | features for known in reached[rank:]]
+        return found
 
 
 def outline(output: Data | None) -> Hashable:

@@ -1,0 +1,52 @@
+"""One turn of a search, from drawing its inputs to a first look at the runs. Several may be in play at once."""
+
+import time
+from dataclasses import dataclass
+
+from countercase.attack.case import Case, Observation, Observer
+from countercase.attack.explorer import Explorer
+from countercase.attack.fast_path import FastPath
+from countercase.attack.leads import Leads
+from countercase.attack.schedule import Turn
+from countercase.attack.trial import Trial
+
+_MOST_NOMINEES = 8
+
+
+@dataclass(frozen=True)
+class Played:
+    turn: Turn
+    observations: list[Observation]
+    leads: list[tuple[Observation, Observer]]
+    seconds: float
+
+
+class Lane:
+    def __init__(self, trial: Trial, fast: FastPath, leads: Leads) -> None:
+        self._trial, self._fast, self._leads = trial, fast, leads
+        self.follows_leads = True
+
+    def play(self, explorer: Explorer, turn: Turn, most_inputs: int, deadline: float) -> Played:
+        began = time.monotonic()
+        observations = self._observe(explorer.draw(turn, deadline)[:most_inputs], deadline, turn.strategy.patient)
+        seconds, has_passed = time.monotonic() - began, not any(one.wrong for one in observations)
+        leads = list(self._leads.follow(observations, deadline)) if has_passed and self.follows_leads else []
+        return Played(turn, observations, leads, seconds)
+
+    def _observe(self, cases: list[Case], deadline: float, patient: bool) -> list[Observation]:
+        inputs = [case.data for case in cases]
+        if not cases:
+            return []
+        if not patient and self._fast.takes(inputs):
+            observations = self._trial.observe(cases, deadline, served=True)
+            if self._fast.check(inputs, [one.evidence.run for one in observations], deadline):
+                return self._with_ordinary_failures(observations)
+        return self._trial.observe(cases, deadline, patient=patient)
+
+    def _with_ordinary_failures(self, observations: list[Observation]) -> list[Observation]:
+        """A served run only nominates an input."""
+        places = [place for place, one in enumerate(observations) if one.wrong and not one.evidence.run.failure]
+        again = self._trial.observe([observations[place].case for place in places[:_MOST_NOMINEES]]) if places else []
+        self._fast.is_open &= all(one.wrong for one in again)
+        replaced: dict[int, Observation | None] = dict.fromkeys(places) | dict(zip(places, again, strict=False))
+        return [kept for place, one in enumerate(observations) if (kept := replaced.get(place, one))]
