@@ -17,6 +17,7 @@ _SCOUT_SIZES = (6400, 1600, 400, 100, 25)
 _TELLING_SECONDS, _SCOUT_BYTES = 0.003, 20_000
 """Scouts grow until they take this long, which is well above noise, or are this long."""
 _WORTH_CLIMBING = 0.15
+_SHARE_WHILE_DEAR = 10.0
 # The mood of the items, their shape, and the mood of the other numbers.
 _CLASSICS = (
     ("uniform", "random", "highest"),
@@ -37,7 +38,7 @@ _CLASSICS = (
 class Largest(Strategy):
     """Each extreme and each classic shape, what the scouts found slowest, and changes to what strained the program."""
 
-    name, share, patient, is_serial = "largest sizes", 10.0, True, True
+    name, share, patient, is_serial = "largest sizes", _SHARE_WHILE_DEAR, True, True
 
     def __init__(self, spec: Spec, hints: Hints, aimed_shapes: Sequence[str]) -> None:
         self._spec, self._hints = spec, hints
@@ -53,6 +54,10 @@ class Largest(Strategy):
         self._turns = 0
 
     def draw(self, count: int, rng: random.Random, deadline: float) -> list[Case]:
+        recipes = [self._next(rng) for _ in range(1 if self.patient else count)]
+        return made_cases(self._spec, recipes, self._hints, deadline)
+
+    def _next(self, rng: random.Random) -> Recipe:
         self._turns += 1
         seed = rng.getrandbits(32)
         # Where no total binds the cases, each of them can be large.
@@ -66,7 +71,7 @@ class Largest(Strategy):
             recipe = replace(classic, seed=seed, cases=max(cases, classic.cases))
         else:
             recipe = _any_style(seed, LARGEST, rng.choice((cases, cases, 10, LARGEST)))
-        return made_cases(self._spec, [recipe], self._hints, deadline)
+        return recipe
 
     def learn(self, seen: Sequence[Seen]) -> None:
         for one in seen:
@@ -75,6 +80,9 @@ class Largest(Strategy):
                 self._longest[cases] = max(self._longest.get(cases, 0), len(one.case.data))
                 if one.strain > (self._hardest[0] if self._hardest else _WORTH_CLIMBING):
                     self._hardest = one.strain, making.recipe
+        # The largest inputs of many problems are as cheap as any.
+        self.patient = bool(self._classics or self._hardest) or max(self._longest.values()) > _SCOUT_BYTES
+        self.share = _SHARE_WHILE_DEAR if self.patient else 1.0
 
 
 class Scouts(Strategy):
@@ -84,17 +92,16 @@ class Scouts(Strategy):
 
     def __init__(self, spec: Spec, hints: Hints, largest: Largest) -> None:
         self._spec, self._hints, self._largest = spec, hints, largest
-        self._sizes = list(_SCOUT_SIZES)
+        self._sizes, self._longest = list(_SCOUT_SIZES), 0
         self._begin()
 
     def _begin(self) -> None:
         self._size, self._classics = self._sizes.pop(), deque(_CLASSICS)
         self._hardest: tuple[float, Recipe] | None = None
         self._passed_on = 0.0
-        self._longest = 0
 
     def draw(self, count: int, rng: random.Random, deadline: float) -> list[Case]:
-        recipes = [self._next(rng) for _ in range(max(3, count * _SCOUT_SIZES[-1] // self._size))]
+        recipes = [self._next(rng) for _ in range(max(3, count * 200 // max(200, self._longest)))]
         return made_cases(self._spec, recipes, self._hints, deadline)
 
     def _next(self, rng: random.Random) -> Recipe:

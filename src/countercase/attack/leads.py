@@ -6,7 +6,6 @@ from copy import replace
 from countercase.attack import trace
 from countercase.attack.arena import Arena
 from countercase.attack.case import Case, Observation, Observer
-from countercase.attack.corpus import KEPT_BYTES
 from countercase.evidence.legs import Leg
 from countercase.evidence.oracle import GIVE_A_REFERENCE
 from countercase.evidence.output_format import OutputFormat
@@ -15,22 +14,25 @@ from countercase.judging.results import Run
 from countercase.judging.sanitizers import sanitizer_complaint
 from countercase.problem.model import Program, Verdict, read_data
 
-_TURNS_BETWEEN_LOOKS = 4
+_INPUTS_BETWEEN_LOOKS = 200
+"""A look costs as much as tens of served runs."""
+_LARGE_BYTES = 50_000
 
 
 class Leads:
     def __init__(self, arena: Arena, candidate: Program) -> None:
         self._arena, self._judge, self._candidate = arena, arena.lenient_judge, candidate
         self._format = OutputFormat(arena.problem)
-        self._batches = 0
-        self._checked_build_ready = self._has_checked_large = False
+        self._since_look = self._large_checked = 0
+        self._checked_build_ready = False
         problem = arena.problem
         self._one_answer = problem.comparison.determined and not (problem.checker or problem.interactor)
 
     def follow(self, passed: Sequence[Observation], deadline: float) -> Iterator[tuple[Observation, Observer]]:
         """Look again at some runs in which nothing was found."""
-        self._batches += 1
-        is_due = self._batches % _TURNS_BETWEEN_LOOKS == 0
+        self._since_look += sum(1 + len(one.case.data) // 200 + 5 * (not one.evidence.run.trace) for one in passed)
+        if is_due := self._since_look >= _INPUTS_BETWEEN_LOOKS:
+            self._since_look = 0
         unjudged = [one for one in passed if not one.evidence.compared]
         cases = [one.case for one in unjudged]
         # A reference whose answer is as strange says that the input is to blame.
@@ -40,13 +42,13 @@ class Leads:
             if self._format.fault(one.evidence.run.output) and not self._is_strange(one.evidence)
         ]
         looks: list[tuple[Observer, list[Case]]] = [(self.misformatted, strange[:1])]
-        is_large = any(len(one.case.data) > KEPT_BYTES for one in passed)
-        # A checked run costs as much as fifty, and matters most where nothing else can judge.
-        if self._checked_build_ready and passed and (unjudged or is_due or (is_large and not self._has_checked_large)):
-            self._has_checked_large |= is_large
+        is_large = any(len(one.case.data) > _LARGE_BYTES for one in passed)
+        # An array that is too short shows on the first large inputs. Later ones matter where nothing else can judge.
+        if self._checked_build_ready and is_due and (unjudged or not is_large or self._large_checked < 2):
+            self._large_checked += is_large
             broadest = max(reversed(passed), key=lambda one: trace.breadth(one.evidence.run.trace))
             looks.append((self.checked, [broadest.case]))
-        if self._one_answer and is_due:
+        if self._one_answer and is_due and not is_large:
             looks += [(self.unsteady, cases[-2:]), (self.leaky, cases[-2:])]
         for observe, chosen in looks:
             yield from ((one, observe) for one in (observe(chosen, deadline) if chosen else ()) if one.wrong)

@@ -90,13 +90,13 @@ class CallBatch:
         inputs, outputs = kernel.memory_file(), kernel.memory_file()
         try:
             self._packing.write(inputs)
-            worker.submit(self._job(deadline, until_failure), (inputs, outputs, *pipes))
+            worker.submit(self._job(worker, deadline, until_failure), (inputs, outputs, *pipes))
             yield lambda: self._read(worker, outputs)
         finally:
             os.close(inputs)
             os.close(outputs)
 
-    def _job(self, deadline: float | None, until_failure: bool) -> Job:
+    def _job(self, worker: Worker, deadline: float | None, until_failure: bool) -> Job:
         launch, limits = self._launch, self._launch.limits
         seconds = min(limits.time, _LONGEST_SECONDS)
         return Job(
@@ -106,6 +106,7 @@ class CallBatch:
             folder=launch.folder,
             start=launch.start,
             server=launch.server,
+            core=worker.core,
             digest=launch.digest,
             preload=launch.preload,
             time=seconds,

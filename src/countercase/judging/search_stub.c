@@ -48,7 +48,9 @@ UNTRACED static void serve(void) {
     int64_t report[3] = {0};
     struct rusage usage;
     int status;
-    while (shared != MAP_FAILED && write(CONTROL, report, sizeof report) > 0 && syscall(SYS_read, CONTROL, report, 1) > 0) {
+    char cores[128];
+    while (shared != MAP_FAILED && write(CONTROL, report, sizeof report) > 0 && syscall(SYS_read, CONTROL, cores, sizeof cores) > 0) {
+        syscall(SYS_sched_setaffinity, 0, sizeof cores, cores);
         __builtin_memset(shared, 0, sizeof unread);
         pid_t child = fork();
         if (!child) {

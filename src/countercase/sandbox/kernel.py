@@ -38,6 +38,10 @@ def close_from(lowest: int) -> None:
         os.closerange(lowest, os.sysconf("SC_OPEN_MAX"))
 
 
+def current_core() -> int:
+    return max(0, int(_libc.sched_getcpu()))
+
+
 def prefer_fixed_addresses() -> None:
     """Older sanitizers crash at random under the wide address randomisation of newer kernels."""
     _libc.personality(_NO_RANDOM_ADDRESSES)

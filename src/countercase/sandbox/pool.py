@@ -19,8 +19,8 @@ _SERVERS_KEPT = 3
 class Seat:
     """The right to keep one core busy."""
 
-    def __init__(self, pool: Pool) -> None:
-        self._pool = pool
+    def __init__(self, pool: Pool, core: int | None) -> None:
+        self._pool, self._core = pool, core
         self._workers: dict[str, Worker] = {}
         self._servers: dict[object, int] = {}
 
@@ -40,6 +40,7 @@ class Seat:
             self._pool.stop(self._workers.pop(role))
         if role not in self._workers:
             self._workers[role] = self._pool.start(mounts)
+            self._workers[role].core = self._core
         return self._workers[role]
 
     def clear(self) -> None:
@@ -60,7 +61,10 @@ class Pool:
     def _start_empty(self) -> None:
         self._owner = os.getpid()
         self._lock = threading.Lock()
-        self._free = [Seat(self) for _ in range(self._size)]
+        # Where cores are to spare, other programs may be using any of them.
+        cores = sorted(os.sched_getaffinity(0))
+        takes_all = self._size >= len(cores)
+        self._free = [Seat(self, cores[number % len(cores)] if takes_all else None) for number in range(self._size)]
         self._waiting: deque[SimpleQueue[Seat]] = deque()
         self._running: set[Worker] = set()
 

@@ -44,6 +44,8 @@ class Job(SimpleNamespace):
     command's last word in a fork of the supervisor, and `compile` only compiles it."""
     server: tuple[str, ...]
     """Starts a server of the program, to make as many of the runs as it can. A warm script is its own server."""
+    core: int | None
+    """Where served runs are made. None leaves the choice to the kernel."""
     digest: str
     """Names a warm script's compiled code."""
     preload: tuple[str, ...]

@@ -15,6 +15,8 @@ from .protocol import REPORT, TRACE_BYTES, Job, RunFacts, Span, copy
 from .watch import Abandoned, Watch, end_all
 
 _SECONDS_BETWEEN_LOOKS = 0.02
+_ORDER_BYTES = 128
+"""An order to run is a mask of the cores to run on, which only a forking server heeds."""
 _SECONDS_KEPT_IDLE = 5
 _CPU_SECONDS_WHILE_IDLE = 0.5
 """A JVM goes on compiling for a moment."""
@@ -29,6 +31,7 @@ class Server:
         self._ready.register(self._control, select.POLLIN)
         self._stdin, self.stdout, self.stderr, self.trace = (kernel.memory_file() for _ in range(4))
         os.ftruncate(self.trace, TRACE_BYTES)
+        self._cores, self._order = os.sched_getaffinity(0), b""
         self.take_up(job)
 
     @property
@@ -39,6 +42,15 @@ class Server:
     def take_up(self, job: Job) -> None:
         self._job, self._looked = job, time.monotonic()
         self._watch = Watch(job, self._host, self.stdout, self.stderr)
+
+    def stay_on_one_core(self) -> None:
+        """The two sides take turns, and each move to another core has the kernel interrupt both."""
+        core = self._job.core if self._job.core in self._cores else kernel.current_core()
+        os.sched_setaffinity(0, [core])
+        self._order = (1 << core % (8 * _ORDER_BYTES)).to_bytes(_ORDER_BYTES, "little")
+
+    def leave_the_core(self) -> None:
+        os.sched_setaffinity(0, self._cores)
 
     def gets_ready(self) -> bool:
         self._theirs.close()
@@ -55,7 +67,7 @@ class Server:
         os.ftruncate(self._stdin, copy(parcel, input, self._stdin))
         os.lseek(self._stdin, 0, os.SEEK_SET)
         try:
-            self._control.send(b".", _socket.MSG_NOSIGNAL)
+            self._control.send(self._order, _socket.MSG_NOSIGNAL)
         except OSError:
             return None
         if not self._ends_in_time() or not (report := self._report()):

@@ -50,6 +50,10 @@ def _remove(scratch: str) -> None:
         os.rmdir(scratch)
 
 
+def _excerpt(size: int) -> Span:
+    return max(0, size - _EXCERPT), min(size, _EXCERPT)
+
+
 class Supervisor:
     def __init__(self, channel: _socket.socket, confinement: Confinement, scratch: str) -> None:
         self._channel, self._confinement, self._scratch = channel, confinement, scratch
@@ -102,16 +106,21 @@ class Supervisor:
 
     def _served(self, tasks: list[Task]) -> Generator[RunFacts]:
         """Takes from the end of `tasks` those that the server can run."""
-        server = self._server_for(tasks[-1])
-        while tasks and server and (ended := server.run(self._inputs, tasks[-1][1])):
-            facts, printed, complained = ended
-            facts.output = self._hand_back(server.stdout, (0, printed))
-            facts.stderr = self._hand_back(server.stderr, (max(0, complained - _EXCERPT), min(complained, _EXCERPT)))
-            facts.trace = self._hand_back(server.trace, (0, TRACE_BYTES))
-            facts.compiled, facts.files = True, []
-            folders.empty(self._scratch)
-            tasks.pop()
-            yield facts
+        if not (server := self._server_for(tasks[-1])):
+            return
+        server.stay_on_one_core()
+        try:
+            while tasks and (ended := server.run(self._inputs, tasks[-1][1])):
+                facts, printed, complained = ended
+                facts.output = self._hand_back(server.stdout, (0, printed))
+                facts.stderr = self._hand_back(server.stderr, _excerpt(complained))
+                facts.trace = self._hand_back(server.trace, (0, TRACE_BYTES))
+                facts.compiled, facts.files = True, []
+                folders.empty(self._scratch)
+                tasks.pop()
+                yield facts
+        finally:
+            server.leave_the_core()
 
     def _server_for(self, task: Task) -> Server | None:
         job, (arguments, _, files) = self._job, task
@@ -240,8 +249,7 @@ class Supervisor:
         facts.compiled = job.start not in ("warm", "compile") or os.fstat(self._scripts[job.digest]).st_size > 0
         wanted = _EXCERPT if facts.exceeded == "output" else job.output
         facts.output = self._hand_back(stdout, (0, min(os.fstat(stdout).st_size, wanted)))
-        size = os.fstat(stderr).st_size
-        facts.stderr = self._hand_back(stderr, (max(0, size - _EXCERPT), min(size, _EXCERPT)))
+        facts.stderr = self._hand_back(stderr, _excerpt(os.fstat(stderr).st_size))
         facts.files, facts.trace = [], (0, 0)
         for name in job.keep:
             if (file := folders.open_kept(name)) is not None:

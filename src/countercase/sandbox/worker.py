@@ -29,6 +29,7 @@ class Worker:
     def __init__(self, *, isolate: bool, jail: bool, mounts: tuple[str, ...], writable: tuple[str, ...]) -> None:
         """Inside a jail only the system, `mounts` and `writable` exist. Each job then narrows that with Landlock."""
         self.jail, self.mounts = jail, mounts
+        self.core: int | None = None
         self.scratch = "/tmp/countercase-work" if jail else _new_scratch()
         self._channel, theirs = socket.socketpair()
         command = [system.python(), "-SsP", "-c", _BOOT, str(theirs.fileno()), os.path.dirname(_SOURCE)]
