@@ -230,7 +230,9 @@ class Episode:
 def _public_part(problem: Problem) -> Problem:
     # Built up, not stripped down, so that a field added to `Problem` is hidden until it is named here.
     comparison = (
-        replace(problem.comparison, many_answers=True, determined_opening=0) if problem.checker else problem.comparison
+        replace(problem.comparison, many_answers=True, determined_opening=0, denial="")
+        if problem.checker
+        else problem.comparison
     )
     shown = Problem(problem.name, problem.statement, problem.samples, problem.limits, comparison)
     return replace(shown, function=problem.function, toolchain=problem.toolchain)

@@ -1,6 +1,8 @@
 """The hunt for inputs on which a program is too slow or too big."""
 
+import math
 import random
+import threading
 from collections import deque
 from collections.abc import Sequence
 from copy import replace
@@ -17,7 +19,7 @@ _SCOUT_SIZES = (6400, 1600, 400, 100, 25)
 _TELLING_SECONDS, _SCOUT_BYTES = 0.003, 20_000
 """Scouts grow until they take this long, which is well above noise, or are this long."""
 _WORTH_CLIMBING = 0.15
-_SHARE_WHILE_DEAR = 10.0
+_SHARE_WHILE_DEAR = 16.0
 # The mood of the items, their shape, and the mood of the other numbers.
 _CLASSICS = (
     ("uniform", "random", "highest"),
@@ -52,9 +54,11 @@ class Largest(Strategy):
         self._hardest: tuple[float, Recipe] | None = None
         self.promising: Recipe | None = None
         self._turns = 0
+        self._choosing = threading.Lock()
 
     def draw(self, count: int, rng: random.Random, deadline: float) -> list[Case]:
-        recipes = [self._next(rng) for _ in range(1 if self.patient else count)]
+        with self._choosing:
+            recipes = [self._next(rng) for _ in range(1 if self.patient else count)]
         return made_cases(self._spec, recipes, self._hints, deadline)
 
     def _next(self, rng: random.Random) -> Recipe:
@@ -80,6 +84,8 @@ class Largest(Strategy):
                 self._longest[cases] = max(self._longest.get(cases, 0), len(one.case.data))
                 if one.strain > (self._hardest[0] if self._hardest else _WORTH_CLIMBING):
                     self._hardest = one.strain, making.recipe
+        # The schedule now knows what a turn costs.
+        self.is_serial = False
         # The largest inputs of many problems are as cheap as any.
         self.patient = bool(self._classics or self._hardest) or max(self._longest.values()) > _SCOUT_BYTES
         self.share = _SHARE_WHILE_DEAR if self.patient else 1.0
@@ -92,7 +98,7 @@ class Scouts(Strategy):
 
     def __init__(self, spec: Spec, hints: Hints, largest: Largest) -> None:
         self._spec, self._hints, self._largest = spec, hints, largest
-        self._sizes, self._longest = list(_SCOUT_SIZES), 0
+        self._sizes, self._longest, self._least = list(_SCOUT_SIZES), 0, math.inf
         self._begin()
 
     def _begin(self) -> None:
@@ -115,10 +121,12 @@ class Scouts(Strategy):
     def learn(self, seen: Sequence[Seen]) -> None:
         for one in seen:
             effort = _SECONDS_PER_STEP * trace.steps(one.traces[0] if one.traces else b"") or one.seconds
-            self._longest = max(self._longest, len(one.case.data))
+            self._longest, self._least = max(self._longest, len(one.case.data)), min(self._least, effort)
             if one.case.making and effort > (self._hardest[0] if self._hardest else 0):
                 self._hardest = effort, one.case.making.recipe
         effort, recipe = self._hardest or (0.0, None)
+        # What the program does on any input says nothing of its growth.
+        effort -= self._least
         if self._sizes and effort < _TELLING_SECONDS and self._longest < _SCOUT_BYTES:
             self._begin()
         elif effort > 1.2 * self._passed_on:

@@ -16,7 +16,7 @@ from countercase.problem.model import Program, Verdict, read_data
 
 _INPUTS_BETWEEN_LOOKS = 200
 """A look costs as much as tens of served runs."""
-_LARGE_BYTES = 50_000
+_LARGE_BYTES, _LARGE_CHECKED = 50_000, 2
 
 
 class Leads:
@@ -43,8 +43,8 @@ class Leads:
         ]
         looks: list[tuple[Observer, list[Case]]] = [(self.misformatted, strange[:1])]
         is_large = any(len(one.case.data) > _LARGE_BYTES for one in passed)
-        # An array that is too short shows on the first large inputs. Later ones matter where nothing else can judge.
-        if self._checked_build_ready and is_due and (unjudged or not is_large or self._large_checked < 2):
+        # An array that is too short shows on the first large inputs.
+        if self._checked_build_ready and is_due and (not is_large or self._large_checked < _LARGE_CHECKED):
             self._large_checked += is_large
             broadest = max(reversed(passed), key=lambda one: trace.breadth(one.evidence.run.trace))
             looks.append((self.checked, [broadest.case]))

@@ -29,6 +29,7 @@ class _Account:
     count: int
     spent: float = 0.0
     """Seconds for each share."""
+    last_charge: float = _TURN_SECONDS
     recent_finds: float = 0.0
     recent_seconds: float = 0.0
     turns: int = 0
@@ -56,7 +57,7 @@ class Schedule:
         accounts = self._accounts
         if not (free := [one for one in self._live() if not (one.is_serial and accounts[one].playing)]):
             return None
-        strategy = min(free, key=lambda one: accounts[one].spent + accounts[one].playing * _TURN_SECONDS)
+        strategy = min(free, key=lambda one: accounts[one].spent + accounts[one].playing * accounts[one].last_charge)
         account = accounts[strategy]
         # One that has had nothing to start from must not later take every turn until it has caught up.
         for waiting in accounts.keys() - self._live():
@@ -73,7 +74,8 @@ class Schedule:
         account.recent_finds = _REMEMBERED * account.recent_finds + finds
         account.recent_seconds = _REMEMBERED * account.recent_seconds + seconds
         best = max(one.yield_ for one in self._accounts.values())
-        account.spent += seconds / (turn.strategy.share + (best and _REWARD * account.yield_ / best))
+        account.last_charge = seconds / (turn.strategy.share + (best and _REWARD * account.yield_ / best))
+        account.spent += account.last_charge
 
     def _live(self) -> list[Strategy]:
         return [

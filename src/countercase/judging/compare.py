@@ -52,6 +52,14 @@ def openings_differ(answer: Data, output: Data, comparison: Comparison) -> bool:
     return mismatch is not None and mismatch[0] < comparison.determined_opening
 
 
+def only_one_denies(answer: Data, output: Data, comparison: Comparison) -> bool:
+    """Whether one of the two is wholly the statement's word for "no solution", and the other does not begin with it."""
+    if not (comparison.denial and isinstance(answer, bytes) and isinstance(output, bytes)):
+        return False
+    denial, tokens = comparison.denial.encode(), [data.lower().split() for data in (answer, output)]
+    return any(one == [denial] and other[:1] != [denial] for one, other in (tokens, tokens[::-1]))
+
+
 def forgiving_last_digits(comparison: Comparison) -> Comparison:
     """The comparison under which a difference cannot be put down to rounding."""
     if (error := comparison.doubtful_error) is None:

@@ -215,7 +215,8 @@ class Judge:
         comparison = self.problem.comparison
         forgiving = compare.forgiving_last_digits(comparison)
         if not comparison.determined:
-            if not self.problem.function and compare.openings_differ(answer, run.output, forgiving):
+            differs = (compare.openings_differ, compare.only_one_denies)
+            if not self.problem.function and any(test(answer, run.output, forgiving) for test in differs):
                 return Ruling(Verdict.WA, run, message)
             doubt = "" if comparison.many_answers else comparison.unplaced
             return Ruling(Verdict.WA, run, message, certain=False, doubt=doubt)

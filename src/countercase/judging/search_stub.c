@@ -23,15 +23,19 @@ static struct Trace {
     int64_t operands[PAIRS][2], steps, previous;
 } unread, *trace = &unread;
 
+/* Comparisons in a long loop go unwatched. */
+static char is_hot;
+
 UNTRACED void __sanitizer_cov_trace_pc(void) {
     uint8_t *count = &trace->hits[(uint64_t)(SITE ^ trace->previous) % EDGES];
-    *count += *count < 255;
+    if (!(is_hot = *count == 255)) ++*count;
     trace->previous = SITE >> 1;
     trace->steps++;
 }
 
 #define COMPARISON(name, type, as_signed) \
     UNTRACED void __sanitizer_cov_trace_##name(type first, type second) { \
+        if (is_hot) return; \
         int64_t a = (as_signed)first, b = (as_signed)second, *pair = trace->operands[SITE % PAIRS]; \
         int bits = 63 - __builtin_clzll((a > b ? (uint64_t)a - b : (uint64_t)b - a) << 1 | 1); \
         trace->distances[SITE % COMPARISONS] |= 1 << (bits < 3 ? bits : bits < 20 ? 3 + bits / 5 : 7); \
@@ -41,6 +45,8 @@ UNTRACED void __sanitizer_cov_trace_pc(void) {
 BOTH(1, int8_t) BOTH(2, int16_t) BOTH(4, int32_t) BOTH(8, int64_t)
 COMPARISON(cmpf, float, int64_t) COMPARISON(cmpd, double, int64_t)
 UNTRACED void __sanitizer_cov_trace_switch(uint64_t value, void *cases) {}
+
+extern char edata __asm__("_edata"), end __asm__("_end");
 
 /* Returns in each child. */
 UNTRACED static void serve(void) {
@@ -60,6 +66,8 @@ UNTRACED static void serve(void) {
             return;
         }
         if (child < 0 || wait4(child, &status, 0, &usage) < 0) break;
+        /* A program that clears a large array for each input spends its time on page faults. */
+        if (usage.ru_minflt > 2000) madvise((void *)((uintptr_t)&edata & -4096), &end - &edata, MADV_HUGEPAGE);
         report[0] = status;
         report[1] = (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000 + usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
         report[2] = usage.ru_maxrss;
@@ -74,6 +82,12 @@ UNTRACED ssize_t __wrap_read(int file, void *buffer, size_t size) {
 
 /* The name by which the C library's own streams read. */
 UNTRACED ssize_t __wrap___read(int file, void *buffer, size_t size) { return __wrap_read(file, buffer, size); }
+
+/* Destroying a static array of a million vectors takes longer than all the rest. Only arrays come with no object. */
+int __real___cxa_atexit(void (*destroy)(void *), void *object, void *library);
+UNTRACED int __wrap___cxa_atexit(void (*destroy)(void *), void *object, void *library) {
+    return object ? __real___cxa_atexit(destroy, object, library) : 0;
+}
 
 #ifdef __cplusplus
 }

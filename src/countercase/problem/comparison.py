@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from countercase.problem.determinacy import stated_determinacy
+from countercase.problem.determinacy import Determinacy, stated_denial, stated_determinacy
 from countercase.problem.model import Comparison, Data, Statement, Test
 from countercase.problem.tolerance import stated_tolerance
 from countercase.problem.wording import PRINT, either, says, sentences
@@ -31,6 +31,7 @@ def stated_comparison(statement: Statement, samples: Sequence[Test]) -> Comparis
         many_answers=determinacy.many_answers,
         unplaced=determinacy.unplaced,
         determined_opening=determinacy.determined_opening,
+        denial="" if determinacy == Determinacy() else stated_denial(statement),
         exact_integers=tolerance.exact_integers,
         doubtful_error=tolerance.doubtful_error,
     )

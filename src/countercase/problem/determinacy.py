@@ -28,6 +28,14 @@ _SEARCH = either(
     r"\bif (?:there (?:is|are|exists?)|it(?: is|'s) (?:not |im)?possible)",
     r"\bno (?:solution|answer|way)|n[o']t exist|\b(?:impossible|valid|suitable|optimal)\b",
 )
+_DENIAL = (
+    r"\b(?:print|output)\W+(?:(?:an?|one|the|only|single|just|line|with|containing|word|string|integer|number)\W+)*?"
+    r"(-1|no|impossible)(?:\W*$|\W+(?:if|in|on|without|otherwise)\b)"
+)
+_NONE_EXISTS = (
+    r"\bif\b[^,]*(?:\bno (?!more|less|two)\w+|n[o']t (?:exist|possible)|\bimpossible to|is impossible|can ?n[o']t)"
+)
+_ONE_EXISTS = r"\bif\b[^,]*\b(?:exists?|possible)\b"
 _REPEATED = r"\b(?:each|every|all|\w\W{0,2}th|integers|numbers|values|answers|respectively|separated|format|two)\b"
 _OPTIMISED = r"\b(?:should|must) be (?:m(?:in|ax)im|as \w+ as)"
 _LONGEST_QUOTATION = 160
@@ -99,6 +107,18 @@ def stated_determinacy(statement: Statement, answers: Sequence[bytes]) -> Determ
     if hinted or conditioned or is_construction:
         return Determinacy(many_answers=True, determined_opening=opening)
     return Determinacy(unplaced=_doubt(unplaced[0].sentence), determined_opening=opening)
+
+
+def stated_denial(statement: Statement) -> str:
+    """The word for "there is no solution", if a sentence asks for it alone."""
+    output = sentences(statement, "output")
+    words = [
+        found[1]
+        for index, sentence in enumerate(output)
+        if (found := re.search(_DENIAL, sentence)) and not re.search(r"\b(?:also|instead|followed)\b", sentence)
+        if says([sentence], _NONE_EXISTS) or (says([sentence], r"otherwise") and says(output[:index], _ONE_EXISTS))
+    ]
+    return words[0] if len(set(words)) == 1 else ""
 
 
 def _is_determined(asked: Asked, earlier: Sequence[OutputPart], context: _Context) -> bool:

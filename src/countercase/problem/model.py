@@ -124,6 +124,8 @@ class Comparison:
     """Why some part of the output is known neither to be determined nor to be free, as a clause for the user."""
     determined_opening: int = field(default=0, repr=False)
     """How many tokens at the start of an output are determined although the rest is not."""
+    denial: str = field(default="", repr=False)
+    """What the statement says to print, and nothing else, where there is no solution. That much is determined."""
     exact_integers: bool = field(default=False, repr=False)
     """The tolerance is for the reals alone: two tokens that are both written as integers must be equal."""
     doubtful_error: float | None = field(default=None, repr=False)

@@ -15,6 +15,7 @@ class Chooser:
     """Wishes for the simplest value everywhere. Every wish comes down to `integer`, unless a subclass knows better."""
 
     tries_per_row = 1
+    wishes_for_whole_trees = False
     _rng: random.Random | None = None
 
     @property

@@ -131,18 +131,19 @@ def fit_edges(wish: list[Edge], rule: GraphRule, rng: random.Random) -> list[Edg
     n, m = rule.n, rule.m
     if (m and not n) or (rule.connected and m < n - 1):
         raise Rejected("no such graph")
-    wish = [(u, v) if u < n and v < n else (min(u, n - 1), min(v, n - 1)) for u, v in wish]
+    if wish and max(map(max, wish)) >= n:
+        wish = [(min(u, n - 1), min(v, n - 1)) for u, v in wish]
     rank = _ranks(wish, n) if rule.directed and rule.acyclic and not rule.ordered else None
     components = Components(n) if rule.connected or rule.forest else None
     spare = m - (n - 1) if rule.connected else 0
     edges: list[Edge] = []
-    present: set[Edge] = set()
+    present: set[int] = set()
 
     def offer(u: int, v: int) -> None:
         nonlocal spare
         if (rule.ordered and u > v) or (rank and rank[u] > rank[v]):
             u, v = v, u
-        identity = rule.identity(u, v)
+        identity = u * n + v if u < v or rule.directed else v * n + u
         if (u == v and (rule.acyclic or not rule.loops)) or (identity in present and not rule.multi):
             return
         if components and not components.join(u, v):

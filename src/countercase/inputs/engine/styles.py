@@ -18,6 +18,7 @@ LARGEST = 10**18
 _SMALL_MOODS = (*("tiny", "medium") * 2, "few", "uniform", "any_magnitude", "special", "related", "ends", "mixed")
 _LARGE_MOODS = ("uniform", "uniform", "uniform", "highest", "top", "top", "tiny", "lowest", "medium", "any_magnitude")
 _SLOW_MOODS = ("special", "related", "mixed", "ends", "few")
+_TREE_OF_SHAPE = {"rising": "path", "equal": "star", "falling": "broom", "ramp": "caterpillar"}
 _LARGE_SIZE = 1000
 _PALETTE = 200
 
@@ -62,6 +63,7 @@ class _Block:
 
 class Stylist(Chooser):
     tries_per_row = 40
+    wishes_for_whole_trees = True
 
     def __init__(self, recipe: Recipe, hints: Hints, case_counter: str | None, caps: dict[str, int], attempt: int = 0):
         """Later attempts give up the recipe's mood and shape, which may be what the spec rejects."""
@@ -151,7 +153,10 @@ class Stylist(Chooser):
         if mood in _SLOW_MOODS and rule.count > _PALETTE:
             palette = [draw(lo, hi) for _ in range(_PALETTE)]
             return sequence(shape, rule.count, lo, hi, lambda: rng.choice(palette), rng)
-        values = sequence(shape, rule.count, lo, hi, lambda: draw(lo, hi), rng)
+        if mood == "uniform" and shape == "random" and hi - lo < 1 << 40:
+            values = rng.choices(range(lo, hi + 1), k=rule.count)
+        else:
+            values = sequence(shape, rule.count, lo, hi, lambda: draw(lo, hi), rng)
         if rule.distinct and shape == "random":
             values = [value + rng.randint(0, rule.count) for value in values] if mood == "lowest" else values
         if self._block is None:
@@ -213,7 +218,7 @@ class Stylist(Chooser):
 
     def _tree_shape(self, name: str) -> str:
         _, shape, number = self._style(name)
-        return {"rising": "path", "equal": "star"}.get(shape) or TREE_SHAPES[number % len(TREE_SHAPES)]
+        return _TREE_OF_SHAPE.get(shape) or TREE_SHAPES[number % len(TREE_SHAPES)]
 
     def parents(self, name: str, n: int) -> list[int]:
         return tree_parents(self._tree_shape(name), n, self.rng)

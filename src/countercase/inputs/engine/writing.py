@@ -16,6 +16,7 @@ MOST_WORK = 3_000_000
 """A row is one unit of work, and so are 20 bytes. No judge has larger tests, whatever its bounds allow."""
 
 _BYTES_PER_UNIT = 20
+_HUGE = 10**100
 
 
 class TooLarge(Exception):
@@ -108,7 +109,11 @@ class Writing(Api):
         value = self._chooser.integer(name, lo, hi)
         if where or step > 1 or not lo <= value <= hi:
             value = fit_integer(value, lo, hi, step, where)
-        self._put(str(value).zfill(digits) if digits else spell(value))
+        # This is `_put`, written out: a large input comes by here a million times.
+        self._parts.append(
+            self._gap + (spell(value).zfill(digits or 0) if digits or hi > _HUGE or lo < -_HUGE else str(value))
+        )
+        self._gap, self._started = self._separator, True
         self._last_name = name
         return value
 
@@ -185,7 +190,10 @@ class Writing(Api):
     def _graph(self, name: str, rule: GraphRule, first: int, rest: Rest | None) -> list[tuple[Any, ...]]:
         self._spend(rule.m + rule.n // 2)
         wish = self._chooser.edges(name, rule)
-        edges = [(u + first, v + first) for u, v in fit_edges(wish, rule, self._chooser.rng)]
+        is_tree = rule.forest and rule.connected and rule.m == rule.n - 1 and not rule.ordered
+        if not (is_tree and self._chooser.wishes_for_whole_trees):
+            wish = fit_edges(wish, rule, self._chooser.rng)
+        edges = [(u + first, v + first) for u, v in wish]
         if not rest:
             self._put_all([f"{u} {v}" for u, v in edges], "\n")
             return list(edges)
