@@ -20,10 +20,16 @@ from countercase.judging.runner import Runner
 from countercase.problem.model import Limits, Program
 
 ROUNDS = 3
+BUDGET = 10
+"""The default. The command's start counts against its rate."""
 CORES = os.process_cpu_count() or 1
 PYTHON = "a, b = map(int, input().split())\nprint(a + b)\n"
 NUMPY = "import numpy\nprint(numpy.array(input().split(), int).sum())\n"
 CPP = "#include <bits/stdc++.h>\nint main() { long a, b; std::cin >> a >> b; std::cout << a + b << '\\n'; }\n"
+JAVA = """public class Main { public static void main(String[] words) {
+    java.util.Scanner in = new java.util.Scanner(System.in);
+    System.out.println(in.nextLong() + in.nextLong());
+} }"""
 GENERATOR = "import random\nprint(random.randint(1, 10**9), random.randint(1, 10**9))\n"
 STATEMENT = """# Sum
 
@@ -60,7 +66,7 @@ def compare(title, ours, *peers):
 
 def batched(runner, program, count, served=False):
     assert not served or runner.build_for_search(program)
-    runner.run_many(program, [b"1 2\n"] * 20, Limits())
+    runner.run_many(program, [b"1 2\n"] * 20, Limits(), served=served)
 
     def work():
         runs = runner.run_many(program, [b"1 2\n"] * count, Limits(), served=served)
@@ -165,10 +171,6 @@ def measure(runner):
         ("subprocess.run", unisolated(jobs, 300 * jobs, "./sum"), 2),
         ("oj test", oj_test(jobs, 200), 8),
     )
-    if jobs == 1:
-        compare(
-            "served C++ runs", batched(runner, native, 3000, True), ("subprocess.run", unisolated(1, 300, "./sum"), 6)
-        )
     compare("small Python runs", batched(runner, python, 400 * jobs), ("subprocess.run", plain_python, 10))
     plain_numpy = unisolated(jobs, 3 * jobs, sys.executable, "with_numpy.py")
     compare("numpy runs", batched(runner, Program(NUMPY, ".py"), 100 * jobs), ("subprocess.run", plain_numpy, None))
@@ -176,8 +178,22 @@ def measure(runner):
         200, 400, lambda: runner.run(Program(f"{PYTHON}#{next(SERIAL)}", ".py"), b"1 2", Limits()).output
     )
     compare("new programs, 200 threads", distinct, ("subprocess.run", plain_python, 5))
-    hack(jobs, 0.1)()
-    compare("stress inputs, by `hack`", hack(jobs, 4), ("oj generate-input", oj_stress(jobs, 60), 10))
+    hack(jobs, 1)()
+    compare("stress inputs, by `hack`", hack(jobs, BUDGET), ("oj generate-input", oj_stress(jobs, 60 * jobs), 25))
+
+
+def measure_served(runner):
+    print("a search's runs on one worker, a second:")
+    rows = [
+        ("C++", Program(CPP, ".cpp"), 6000, unisolated(1, 600, "./sum"), 6),
+        ("Python", Program(PYTHON, ".py"), 6000, unisolated(1, 60, sys.executable, "sum.py"), 25),
+    ]
+    if shutil.which("javac"):
+        Path("Main.java").write_text(JAVA)
+        quietly("javac", "Main.java")
+        rows.append(("Java", Program(JAVA, ".java"), 1500, unisolated(1, 15, "java", "Main"), None))
+    for title, program, count, plain, aim in rows:
+        compare(title, batched(runner, program, count, served=True), ("subprocess.run", plain, aim))
 
 
 def main():
@@ -185,12 +201,14 @@ def main():
     with Runner(jobs=1) as one, Runner(jobs=2) as two, Runner() as every:
         print("builds a second:")
         compare("header cached", build(one), ("g++ -O2", plain_build, 3))
+        measure_served(one)
         measure(one)
         if CORES > 1:
             measure(every)
             print("two workers, a second:")
             for title, program in (("C++ runs", Program(CPP, ".cpp")), ("Python runs", Program(PYTHON, ".py"))):
                 compare(title, batched(two, program, 1200), ("one worker", batched(one, program, 600), 1.7))
+            compare("stress inputs, by `hack`", hack(2, BUDGET), ("one worker", hack(1, BUDGET), 1.7))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Make many runs, mixed with programs that misbehave and with killed workers, and check verdicts and leaks.
 
-Usage: soak.py [RUNS]. Needs g++. Exits with 1 if a verdict is wrong or anything is left.
+Half of the batches are served, as in a search.
+Usage: soak.py [RUNS]. Needs g++ and javac. Exits with 1 if a verdict is wrong or anything is left.
 """
 
 import gc
@@ -66,7 +67,30 @@ int main() {
     puts(number);
 }
 """
-PROGRAMS = (Program(PYTHON, ".py"), Program(CPP, ".cpp"), Program(CPP, ".cpp"))
+JAVA = """
+public class Main {
+    static void sleep() { try { Thread.sleep(60_000); } catch (InterruptedException woken) {} }
+    static void start(boolean daemon) { Thread one = new Thread(Main::sleep); one.setDaemon(daemon); one.start(); }
+    public static void main(String[] words) throws Exception {
+        String[] line = new String(System.in.readAllBytes()).trim().split(" ");
+        switch (line[0]) {
+            case "crash": throw new Error();
+            case "litter": java.nio.file.Files.createDirectory(java.nio.file.Path.of("left")); break;
+            case "orphan": start(true); break;
+            case "flood": for (;;) System.out.println("x".repeat(9999));
+            case "bomb": for (int i = 0; i < 100; i++) start(false); break;
+            case "hog": System.out.println(new byte[200 << 20].length); break;
+            case "sleep": sleep(); break;
+            case "spin": for (;;);
+        }
+        System.out.println(line[1]);
+    }
+}
+"""
+PROGRAMS = {Program(PYTHON, ".py"): 13, Program(CPP, ".cpp"): 26, Program(JAVA, ".java"): 1}
+"""With their shares of the batches."""
+JAVA_LIMITS = Limits(time=1, memory=48, output=1)
+SECONDS_A_SERVER_WAITS = 6
 
 
 def living(groups):
@@ -93,14 +117,18 @@ def descriptors():
 
 class Soak:
     def __init__(self, runner):
-        self.runner, self.workers, self.killed = runner, set(), 0
+        self.runner, self.workers, self.killed, self.served = runner, set(), 0, Counter()
+        assert all(map(runner.build_for_search, PROGRAMS))
 
     def batch(self, seed):
         """Counts of (act, whether its verdict and output were right)."""
         chance = random.Random(seed)
         acts = chance.choices(list(ACTS), [share for _, share in ACTS.values()], k=BATCH)
         inputs = [f"{act} {seed * BATCH + index}\n".encode() for index, act in enumerate(acts)]
-        runs = self.runner.run_many(chance.choice(PROGRAMS), inputs, LIMITS)
+        [program] = chance.choices(list(PROGRAMS), list(PROGRAMS.values()))
+        is_java = program.suffix == ".java"
+        runs = self.runner.run_many(program, inputs, JAVA_LIMITS if is_java else LIMITS, served=is_java or seed % 2)
+        self.served.update(program.suffix for run in runs if run.trace)
         self.workers.update(self.runner.pool.workers())
         counts = Counter()
         for act, input, run in zip(acts, inputs, runs, strict=True):
@@ -129,6 +157,7 @@ def main():
             # The last workers live long, so that a leak in them would show.
             if seed % BATCHES_BETWEEN_KILLS == 1 and seed < batches / 2:
                 soak.kill_a_worker(seed)
+        time.sleep(SECONDS_A_SERVER_WAITS)
         resident = living({worker.pid for worker in runner.pool.workers()})
         expected = sum(1 + worker.jail for worker in runner.pool.workers())
         largest = max(map(megabytes, resident))
@@ -143,6 +172,7 @@ def main():
     for (act, outcome), count in sorted(counts.items()):
         print(f"{act:<8}{count:>8}  {outcome}")
     print(f"{counts.total()} runs in {time.monotonic() - started:.0f} s, {soak.killed} workers killed; left: {left}")
+    print(f"served: {dict(soak.served)}")
     print(f"the host grew by {growth:.1f} MiB; the largest worker has {largest:.1f} MiB and {most_open} descriptors")
     sys.exit(any(outcome != "right" for _, outcome in counts) or any(left.values()) or growth > GROWTH_ALLOWED)
 

@@ -1,6 +1,7 @@
 """What `hack` shows and keeps, and what it leaves alone."""
 
 import os
+import re
 
 import pytest
 from support.problems import ARRAY, problem_with, python
@@ -59,7 +60,9 @@ def test_survived_says_what_was_not_tried(runner, monkeypatch):
 def test_a_search_of_every_input_has_nothing_to_confess(runner):
     echo = python("print(input())")
     result = countercase.hack(problem_with('s.int("n", 1, 9)', "1\n", "1\n"), echo, ref=[echo], runner=runner)
-    assert result.diagnosis == "No failure in 9 inputs. That does not prove the program correct."
+    opening, strain = result.diagnosis.splitlines()
+    assert opening == "No failure in 9 inputs. That does not prove the program correct."
+    assert re.fullmatch(r"The slowest run took \S+ s of the 1 s allowed, on an input of 2 bytes.* 256 MiB.", strain)
 
 
 def test_control_and_direction_characters_are_spelled_out(cli, folder):

@@ -9,6 +9,7 @@ from support.running import needs_cpp
 
 import countercase
 from countercase import UserError
+from countercase.attack.fast_path import FastPath
 from countercase.inputs.engine.styles import LARGEST, Hints, Recipe
 from countercase.inputs.spec import Spec
 
@@ -38,11 +39,76 @@ def test_a_fault_of_the_fast_path_is_no_finding(runner):
     assert result.status == "survived"
 
 
+@needs_cpp
+def test_a_value_that_the_program_compares_is_tried(runner):
+    # The number is in no source, statement or sample.
+    source = 'int x; scanf("%d", &x); volatile int factor = 7919; printf("%d", x == factor * factor + factor);'
+    problem, zero = problem_with('s.int("x", 1, 10**9)', "1\n", "0\n"), cpp('puts("0");')
+    assert countercase.hack(problem, cpp(source), ref=[zero], runs=10_000, runner=runner).input == b"62718480\n"
+
+
+RARELY = "a[0] == 7 && a[1] > 7"
+READ_SIX_IN_PYTHON = "a = list(map(int, input().split()))\n"
+UNUSUAL = {
+    "state that would convict": (python("import os; input(); print(vars(os).get('n', 0)); os.n = 1"), "survived"),
+    "state that would acquit": (
+        python(f"import os\n{READ_SIX_IN_PYTHON}print(vars(os).get('n', int(a[0] == 7 < a[1]))); os.n = 0"),
+        "broken",
+    ),
+    "a script that forks": (
+        python(f"import os\n{READ_SIX_IN_PYTHON}os.wait() if os.fork() else print(int(a[0] == 7 < a[1]))"),
+        "broken",
+    ),
+    "a script's clock": (
+        python("import time; input(); print(int(time.process_time() > 0.1))"),
+        "survived",
+    ),
+    "a fork": (
+        cpp(f'{READ_SIX} if (fork()) wait(0); else printf("%d", {RARELY});', "unistd.h", "sys/wait.h"),
+        "broken",
+    ),
+    "the clock": (
+        cpp(f'clock_t began = clock(); {READ_SIX} printf("%d", clock() < began);', "ctime"),
+        "survived",
+    ),
+    "uninitialised memory": (
+        cpp(
+            f"""{READ_SIX} int *volatile old = new int[50]; old[9] = {RARELY}; delete[] old;
+            int *volatile reused = new int[50]; printf("%d", reused[9]);"""
+        ),
+        "broken",
+    ),
+}
+
+
+@needs_cpp
+@pytest.mark.parametrize("name", UNUSUAL)
+def test_the_fast_paths_change_no_verdict(runner, monkeypatch, name):
+    (program, status), zero = UNUSUAL[name], python("print(0)")
+    runs = 6000 if status == "broken" else 800
+    fast = countercase.hack(SMALL, program, ref=[zero], runs=runs, runner=runner)
+    monkeypatch.setattr(FastPath, "open", lambda _: None)
+    plain = countercase.hack(SMALL, program, ref=[zero], runs=runs, runner=runner)
+    assert fast.status == plain.status == status
+
+
+def test_many_small_cases_are_packed_and_the_failing_one_comes_out(runner):
+    spec = 't = s.size("t", 1, 10**4); s.cases(t, lambda _: s.ints("a", 4, 0, 9))'
+    source = "for _ in range(int(input())): print(int(sum(int(x) ** 3 for x in input().split()) == {}))"
+    problem, wrong, right = (
+        problem_with(spec, "1\n0 0 0 0\n", "0\n"),
+        source.format("2 * 7**3 + 2 * 5**3"),
+        source.format(-1),
+    )
+    result = countercase.hack(problem, python(wrong), ref=[python(right)], runs=600, runner=runner)
+    assert result.input == b"1\n5 5 7 7\n"
+
+
 def test_a_budget_in_inputs_is_kept_and_repeats(runner):
     zero = python("print(0)")
     first, second = (countercase.hack(SMALL, zero, ref=[zero], runs=300, seed=4, runner=runner) for _ in range(2))
     assert (first.status, first.runs) == ("survived", 300)
-    assert second.runs == 300
+    assert second.tried == first.tried
 
 
 def test_a_budget_of_no_inputs_is_refused():
@@ -61,6 +127,13 @@ def test_an_overflowing_sum_ends_on_equal_numbers(runner):
     result = countercase.hack(ARRAY, wrapping, ref=[SUM], budget=60, runner=runner)
     assert result.status == "broken"
     assert len(set(result.input.split()[1:])) == 1
+
+
+def test_too_much_memory_is_not_shrunk_until_it_only_just_fails(runner):
+    problem = problem_with('s.int("n", 1, 900)', "1\n", "1\n")
+    greedy = python("print((b'\\1' * (int(input()) << 20))[0])")
+    result = countercase.hack(problem, greedy, input=b"900\n", memory_limit=32, runner=runner)
+    assert (result.verdict, result.input) == ("MLE", b"900\n")
 
 
 def interrupting(at):

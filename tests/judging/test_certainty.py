@@ -4,11 +4,13 @@ import pytest
 
 from countercase.judging.judge import Judge
 from countercase.judging.results import Run
+from countercase.problem.determinacy import stated_denial
 from countercase.problem.load import load_problem
 from countercase.problem.model import Comparison, Problem, Statement, Verdict
 from countercase.store import digest
 
 FREE = Comparison(many_answers=True, determined_opening=1)
+DENIABLE = Comparison(many_answers=True, denial="-1")
 UNPLACED = Comparison(unplaced="it may be either")
 ROUNDED = Comparison(doubtful_error=0.015)
 MIXED = Comparison(1e-6, 1e-6, exact_integers=True)
@@ -27,6 +29,10 @@ def rule(comparison, answer, output):
         (FREE, "YES 1 2", "YES 2 1", False, False),
         (FREE, "YES 1 2", "NO", True, False),
         (FREE, "YES 1 2", "", True, False),
+        (DENIABLE, "2 1", "-1", True, False),
+        (DENIABLE, "-1", "2 1", True, False),
+        (DENIABLE, "-1", "-1 5", False, False),
+        (DENIABLE, "2 1", "1 2", False, False),
         (ROUNDED, "0.13", "0.12", False, True),
         (ROUNDED, "0.13", "0.11", True, False),
         (ROUNDED, "0.13 4", "0.12 5", True, False),
@@ -61,3 +67,17 @@ def test_a_folders_settings_settle_the_doubts(tmp_path):
     assert read.doubtful_error
     (tmp_path / "problem.json").write_text(json.dumps({"manyAnswers": False, "tolerance": 0}))
     assert load_problem(tmp_path).comparison == Comparison()
+
+
+@pytest.mark.parametrize(
+    ("output", "word"),
+    [
+        ("Print any such order. If there is no such order, print -1.", "-1"),
+        ('If a colouring exists, print it. Otherwise print "Impossible".', "impossible"),
+        ("Print any pair of numbers between -1 and 1.", ""),
+        ("Print any pair. If there is no such pair, print -1 -1.", ""),
+        ("Print any pair. If you cannot find one, you may also print -1.", ""),
+    ],
+)
+def test_the_word_for_no_solution(output, word):
+    assert stated_denial(Statement(output, {"output": output})) == word

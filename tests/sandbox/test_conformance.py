@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from support.running import cpp, members, needs_cpp, programs_of, python
+from support.running import cpp, java, members, needs_cpp, needs_java, programs_of, python
 
 from countercase.judging.runner import Runner
 from countercase.problem.model import Limits, Verdict
@@ -62,6 +62,17 @@ def box(request):
         yield runner
 
 
+def served_run(box, program, input=b""):
+    """Its server is ended, so that other tests find no process of it."""
+    assert box.build_for_search(program)
+    [run] = box.run_many(program, [input], LIMITS, served=True)
+    assert run.trace, run.stderr
+    with box.pool.seat() as first, box.pool.seat() as second:
+        first.clear()
+        second.clear()
+    return run
+
+
 @pytest.fixture
 def spawning(tmp_path, monkeypatch):
     """Start fresh Python programs as compiled ones are started."""
@@ -69,7 +80,7 @@ def spawning(tmp_path, monkeypatch):
     monkeypatch.setenv("COUNTERCASE_LANGUAGES", str(tmp_path / "languages.toml"))
 
 
-@pytest.fixture(params=["warm", "fresh", "spawned", "shell"])
+@pytest.fixture(params=["warm", "fresh", "spawned", "shell", "served"])
 def attempt(request, box, tmp_path):
     """Runs statements in each of the ways that a program is started, and returns those that were allowed."""
     if request.param == "spawned":
@@ -88,6 +99,8 @@ def attempt(request, box, tmp_path):
         if request.param == "shell":
             (tmp_path / "own").mkdir(exist_ok=True)
             run = box.shell(["python3", "-c", program.source], tmp_path / "own", LIMITS)
+        elif request.param == "served":
+            run = served_run(box, program)
         else:
             run = box.run(program, b"", LIMITS, fresh=request.param != "warm")
         assert run.failure is None, run.stderr
@@ -333,6 +346,55 @@ def test_other_processes_are_out_of_reach(attempt):
             f"open('/proc/{other.pid}/environ')",
             f"open('/proc/{other.pid}/cmdline')",
         )
+
+
+PRYING_CPP = cpp(r"""
+    #include <arpa/inet.h>
+    #include <signal.h>
+    #include <stdio.h>
+    #include <unistd.h>
+    int main() {
+        char path[999];
+        int port, other;
+        scanf("%s %d %d", path, &port, &other);
+        sockaddr_in server{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
+        if (fopen(path, "r")) puts("read");
+        if (fopen(path, "a")) puts("write");
+        if (!connect(socket(AF_INET, SOCK_STREAM, 0), (sockaddr *)&server, sizeof server)) puts("connect");
+        if (!kill(other, 0)) puts("signal");
+        if (fopen("mine", "w")) puts("own");
+    }
+""")
+PRYING_JAVA = java(
+    """
+    Scanner in = new Scanner(System.in);
+    String path = in.next();
+    int port = in.nextInt(), other = in.nextInt();
+    attempt("read", () -> new java.io.FileReader(path));
+    attempt("write", () -> new java.io.FileWriter(path, true));
+    attempt("connect", () -> new java.net.Socket("127.0.0.1", port));
+    attempt("signal", () -> new java.io.FileReader("/proc/" + other + "/environ"));
+    attempt("own", () -> new java.io.FileWriter("mine"));
+    """,
+    """
+    static void attempt(String name, java.util.concurrent.Callable<Object> act) {
+        try { act.call(); System.out.println(name); } catch (Throwable refusal) {}
+    }
+    """,
+)
+
+
+@pytest.mark.parametrize(
+    "program",
+    [pytest.param(PRYING_CPP, marks=needs_cpp), pytest.param(PRYING_JAVA, marks=needs_java)],
+    ids=["c++", "java"],
+)
+def test_a_search_build_is_confined_too(box, tmp_path, program):
+    (answer := tmp_path / "answer").write_text("42")
+    answer.chmod(0o666)
+    with socket.create_server(("127.0.0.1", 0)) as server, subprocess.Popen(["cat"], stdin=subprocess.PIPE) as other:
+        run = served_run(box, program, f"{answer} {server.getsockname()[1]} {other.pid}".encode())
+    assert run.output == b"own\n"
 
 
 def test_the_thread_that_starts_a_program_is_out_of_its_reach(box, spawning):

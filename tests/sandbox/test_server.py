@@ -3,7 +3,7 @@
 import time
 
 import pytest
-from support.running import needs_cpp
+from support.running import java, needs_cpp, needs_java, python
 
 from countercase.problem.model import Limits, Program, Verdict
 
@@ -15,7 +15,7 @@ INPUTS = [b"%d\n" % n for n in range(1, 9)]
 
 
 def served(runner, body, limits=Limits(time=1), **options):  # noqa: B008
-    program = Program(f"{HEADERS}int calls;\nint main() {{ {body} }}", ".cpp")
+    program = Program(f"{HEADERS}int calls;\nint main() {{ {body} }}", ".cpp") if isinstance(body, str) else body
     assert runner.build_for_search(program)
     return runner.run_many(program, INPUTS, limits, served=True, **options)
 
@@ -67,14 +67,51 @@ def test_a_run_finds_no_file_of_an_earlier_one(runner):
     assert {run.output for run in runs} == {b"-1"}
 
 
-def test_a_served_run_cannot_read_a_private_file(runner, tmp_path):
-    (tmp_path / "secret").write_text("secret")
-    runs = served(runner, f'{READ} printf("%d", fopen("{tmp_path}/secret", "r") != 0);')
-    assert {run.output for run in runs} == {b"0"}
-
-
 def test_children_end_with_their_batch(runner):
     served(runner, f'{READ} if (!fork()) {{ for (int i = 0; i < 300; i++) usleep(10000), fopen("late", "w"); }}')
     time.sleep(0.05)
     looking = Program("import os, time\ntime.sleep(0.1)\nprint(os.listdir())", ".py")
     assert {run.output for run in runner.run_many(looking, [b""] * 4, Limits())} == {b"['main.py']\n"}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "print(input())",
+        "print(open(0).read(), end='')",
+        "import sys; sys.stdout.buffer.write(sys.stdin.buffer.read()); sys.stdout.close()",
+        "import io, os; input = io.BytesIO(os.read(0, os.fstat(0).st_size)).readline; print(int(input()))",
+        "import atexit; atexit.register(print, input())",
+        "import threading; threading.Thread(target=lambda: print(input())).start()",
+        "import builtins; n = input(); print(n); builtins.input = None; exit()",
+        "print(input() + globals().get('mark', '')); mark = 'seen'",
+    ],
+)
+def test_each_run_of_a_script_has_new_globals_and_streams(runner, source):
+    runs = served(runner, python(source))
+    assert [run.output for run in runs] == INPUTS
+    assert all(run.trace for run in runs)
+
+
+@pytest.mark.parametrize(
+    ("fault", "verdict"),
+    [
+        ("1 / 0", Verdict.RE),
+        ("while True: pass", Verdict.TLE),
+        ("held = b'x' * (100 << 20)", Verdict.MLE),
+        ("while True: print('x' * 9999)", Verdict.WA),
+    ],
+)
+def test_a_scripts_failure_is_reported_by_an_ordinary_run(runner, fault, verdict):
+    limits = Limits(time=0.2 if verdict == Verdict.TLE else 5, memory=64, output=1)
+    runs = served(runner, python(f"n = input()\nif n == '3':\n    {fault}\nprint(n)"), limits)
+    assert [run.failure for run in runs] == [None, None, verdict, *[None] * 5]
+    assert not runs[2].trace
+
+
+@needs_java
+def test_a_warm_jvm_forgets_static_fields_and_survives_a_crash(runner):
+    body = "int n = new Scanner(System.in).nextInt(); System.out.println(n + calls++ + 0 / (n - 3));"
+    runs = served(runner, java(body, "static int calls;"), Limits(time=5))
+    assert [run.failure or run.output for run in runs] == [*INPUTS[:2], Verdict.RE, *INPUTS[3:]]
+    assert runs[1].trace

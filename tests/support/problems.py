@@ -26,6 +26,6 @@ def python(source, name="program"):
     return Program(dedent(source), ".py", name)
 
 
-def cpp(body):
-    headers = "".join(f"#include <{name}>\n" for name in ("cmath", "cstdio", "cstring", "vector"))
+def cpp(body, *more_headers):
+    headers = "".join(f"#include <{name}>\n" for name in ("cmath", "cstdio", "cstring", "vector", *more_headers))
     return Program(f"{headers}using ll = long long;\nint main() {{\n{dedent(body)}\n}}\n", ".cpp")

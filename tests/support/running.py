@@ -11,6 +11,7 @@ import pytest
 from countercase.problem.model import Program
 
 needs_cpp = pytest.mark.skipif(shutil.which("g++") is None, reason="g++ is not installed")
+needs_java = pytest.mark.skipif(shutil.which("javac") is None, reason="Java is not installed")
 
 
 def python(source):
@@ -19,6 +20,11 @@ def python(source):
 
 def cpp(source):
     return Program(dedent(source).lstrip("\n"), ".cpp")
+
+
+def java(body, members=""):
+    main = f"public static void main(String[] words) throws Exception {{ {body} }}"
+    return Program(f"import java.util.*;\npublic class Main {{ {members} {main} }}", ".java")
 
 
 def _living():

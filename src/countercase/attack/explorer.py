@@ -2,6 +2,7 @@
 
 import copy
 import math
+import threading
 from collections.abc import Sequence
 
 from countercase.attack.arena import Arena
@@ -9,7 +10,7 @@ from countercase.attack.case import Case, keeping
 from countercase.attack.corpus import KEPT_BYTES, Corpus
 from countercase.attack.feedback import Coverage, Seen, behaviour
 from countercase.attack.hints import hints_for, shapes_aimed_at
-from countercase.attack.schedule import Schedule, Turn
+from countercase.attack.schedule import Schedule, SearchTurn
 from countercase.attack.strategies import InOrder, strategies_for
 from countercase.evidence.regularities import Regularity
 from countercase.inputs.engine.engine import simplicity
@@ -30,6 +31,8 @@ class Explorer:
         self._in_order = next((one for one in strategies if type(one) is InOrder), None)
         self.schedule = Schedule(strategies, seed, first_count)
         self._tried: set[int] = set()
+        self._in_play: dict[SearchTurn, set[int]] = {}
+        self._claiming = threading.Lock()
         self._regularities = arena.rules.legality.regularities
         self.confined_to: list[Regularity] = []
         """Regularities of the samples that every further input is to have."""
@@ -44,21 +47,27 @@ class Explorer:
         if self._spec:
             self._spec.move_to(self._arena.judge.runner)
 
-    def next_turn(self) -> Turn | None:
+    def next_turn(self) -> SearchTurn | None:
         return self.schedule.next_turn()
 
-    def draw(self, turn: Turn, deadline: float = math.inf) -> list[Case]:
+    def draw(self, turn: SearchTurn, deadline: float = math.inf) -> list[Case]:
         """Untried inputs, smallest first, perhaps none."""
         drawn = sorted(turn.strategy.draw(turn.count, turn.rng, deadline), key=lambda case: simplicity(case.data))
-        untried = {case.data: case for case in self._regular_first(drawn) if hash(case.data) not in self._tried}
-        return self._legal(list(untried.values()))
+        cases = {hash(case.data): case for case in self._regular_first(drawn)}
+        with self._claiming:
+            untried = {key for key in cases if key not in self._tried}.difference(*self._in_play.values())
+            self._in_play[turn] = untried
+        return self._legal([case for key, case in cases.items() if key in untried])
 
-    def learn(self, turn: Turn | None, seen: Sequence[Seen], seconds: float | None = None) -> None:
+    def learn(self, turn: SearchTurn | None, seen: Sequence[Seen], seconds: float | None = None) -> None:
         """No turn means the problem's own tests, or the user's inputs.
 
         Without the `seconds` that the turn took, what comes next is the same on a fast and on a slow machine.
         """
-        self._tried.update(hash(one.case.data) for one in seen)
+        with self._claiming:
+            self._tried.update(hash(one.case.data) for one in seen)
+            if turn:
+                self._in_play.pop(turn, None)
         finds = sum(map(self._is_new, seen))
         if turn is None:
             return
@@ -90,5 +99,5 @@ class Explorer:
 
 
 def first_count_for(seconds: float) -> int:
-    """For programs that take this long on a sample. The steps are coarse, so that noise seldom moves one."""
-    return 32 if seconds < 0.02 else 8 if seconds < 0.2 else 2
+    """For programs that take this long on a sample."""
+    return int(max(2, min(32, 0.05 / max(seconds, 1e-6))))

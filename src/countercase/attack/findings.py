@@ -21,6 +21,7 @@ SHRINK_SECONDS = 10.0
 
 _SLOW_SHRINK_SECONDS = 2.0
 _SLOW_SHRINK_BYTES = 2000
+_RUNAWAY_MEMORY = 4
 
 
 def examine(arena: Arena, candidate: Program, input: bytes, *, shrink: bool = False) -> Outcome:
@@ -111,11 +112,23 @@ def _shrunk(
         start = Observation(found.case, replace(evidence, wrong=Leg("weak", "it is slow")))
         # A smaller one has only been seen to be slow, which is no finding yet.
         seconds, note = min(seconds, _SLOW_SHRINK_SECONDS), lambda _: None
-    if evidence.verdict == Verdict.MLE and is_large:
-        return Shrunk(found, None)
+    if evidence.verdict == Verdict.MLE:
+        if is_large:
+            return Shrunk(found, None)
+        seconds, note = min(seconds, _SLOW_SHRINK_SECONDS), lambda _: None
     kept = regularities_to_keep(trial)
     shrunk = Shrinker(trial.arena, start, lead or trial.observe, time.monotonic() + seconds, note, kept).shrink()
-    return Shrunk(found, shrunk.neighbour) if shrunk.observation is start else shrunk
+    is_useless = shrunk.observation is start or _only_just_fails(trial, shrunk.observation)
+    return Shrunk(found, shrunk.neighbour) if is_useless else shrunk
+
+
+def _only_just_fails(trial: Trial, observation: Observation) -> bool:
+    """Where memory grows with a value, the smallest input that passes the limit may not pass it on the judge."""
+    if observation.evidence.verdict != Verdict.MLE:
+        return False
+    limits = trial.arena.problem.limits
+    roomy = replace(limits, memory=_RUNAWAY_MEMORY * limits.memory)
+    return not trial.arena.judge.run(trial.candidate, observation.case.data, limits=roomy).failure
 
 
 def _replayed(trial: Trial, shrunk: Observation, found: Observation) -> Observation:

@@ -7,15 +7,15 @@ from countercase.attack.case import Case, Observation, Observer
 from countercase.attack.explorer import Explorer
 from countercase.attack.fast_path import FastPath
 from countercase.attack.leads import Leads
-from countercase.attack.schedule import Turn
+from countercase.attack.schedule import SearchTurn
 from countercase.attack.trial import Trial
 
 _MOST_NOMINEES = 8
 
 
 @dataclass(frozen=True)
-class Played:
-    turn: Turn
+class PlayedTurn:
+    turn: SearchTurn
     observations: list[Observation]
     leads: list[tuple[Observation, Observer]]
     seconds: float
@@ -26,12 +26,12 @@ class Lane:
         self._trial, self._fast, self._leads = trial, fast, leads
         self.follows_leads = True
 
-    def play(self, explorer: Explorer, turn: Turn, most_inputs: int, deadline: float) -> Played:
+    def play(self, explorer: Explorer, turn: SearchTurn, most_inputs: int, deadline: float) -> PlayedTurn:
         began = time.monotonic()
         observations = self._observe(explorer.draw(turn, deadline)[:most_inputs], deadline, turn.strategy.patient)
         seconds, has_passed = time.monotonic() - began, not any(one.wrong for one in observations)
         leads = list(self._leads.follow(observations, deadline)) if has_passed and self.follows_leads else []
-        return Played(turn, observations, leads, seconds)
+        return PlayedTurn(turn, observations, leads, seconds)
 
     def _observe(self, cases: list[Case], deadline: float, patient: bool) -> list[Observation]:
         inputs = [case.data for case in cases]

@@ -30,7 +30,7 @@ class Leads:
 
     def follow(self, passed: Sequence[Observation], deadline: float) -> Iterator[tuple[Observation, Observer]]:
         """Look again at some runs in which nothing was found."""
-        self._since_look += sum(1 + len(one.case.data) // 200 + 5 * (not one.evidence.run.trace) for one in passed)
+        self._since_look += sum(1 + 5 * (not one.evidence.run.trace) for one in passed)
         if is_due := self._since_look >= _INPUTS_BETWEEN_LOOKS:
             self._since_look = 0
         unjudged = [one for one in passed if not one.evidence.compared]
@@ -44,7 +44,7 @@ class Leads:
         looks: list[tuple[Observer, list[Case]]] = [(self.misformatted, strange[:1])]
         is_large = any(len(one.case.data) > _LARGE_BYTES for one in passed)
         # An array that is too short shows on the first large inputs.
-        if self._checked_build_ready and is_due and (not is_large or self._large_checked < _LARGE_CHECKED):
+        if self._checked_build_ready and (self._large_checked < _LARGE_CHECKED if is_large else is_due):
             self._large_checked += is_large
             broadest = max(reversed(passed), key=lambda one: trace.breadth(one.evidence.run.trace))
             looks.append((self.checked, [broadest.case]))

@@ -18,7 +18,7 @@ _BARREN_TURNS = 12
 
 
 @dataclass(frozen=True)
-class Turn:
+class SearchTurn:
     strategy: Strategy
     count: int
     rng: random.Random
@@ -52,7 +52,7 @@ class Schedule:
         opening = itertools.takewhile(lambda strategy: not strategy.patient, self._live())
         return all(self._accounts[strategy].turns for strategy in opening)
 
-    def next_turn(self) -> Turn | None:
+    def next_turn(self) -> SearchTurn | None:
         """None when every strategy is spent, or waits to hear of a turn."""
         accounts = self._accounts
         if not (free := [one for one in self._live() if not (one.is_serial and accounts[one].playing)]):
@@ -64,9 +64,9 @@ class Schedule:
             accounts[waiting].spent = max(accounts[waiting].spent, min(accounts[one].spent for one in free))
         account.turns += 1
         account.playing += 1
-        return Turn(strategy, account.count, random.Random(f"{self._seed} {strategy.name} {account.turns}"))
+        return SearchTurn(strategy, account.count, random.Random(f"{self._seed} {strategy.name} {account.turns}"))
 
-    def record(self, turn: Turn, seconds: float, finds: int, *, is_barren: bool) -> None:
+    def record(self, turn: SearchTurn, seconds: float, finds: int, *, is_barren: bool) -> None:
         account = self._accounts[turn.strategy]
         account.playing -= 1
         account.barren = account.barren + 1 if is_barren else 0

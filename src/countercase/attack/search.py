@@ -15,7 +15,7 @@ from countercase.attack.explorer import Explorer, first_count_for
 from countercase.attack.fast_path import FastPath
 from countercase.attack.feedback import Seen
 from countercase.attack.findings import SHRINK_SECONDS, as_case, compile_error, conclude, regularities_to_keep
-from countercase.attack.lane import Lane, Played
+from countercase.attack.lane import Lane, PlayedTurn
 from countercase.attack.leads import Leads
 from countercase.attack.outcome import Outcome
 from countercase.attack.reach import Reach
@@ -28,6 +28,7 @@ from countercase.progress import Progress, silent
 
 _BYTES_WORTH_KEEPING = 100_000
 _MOST_UNANSWERED = 100
+_OPENING_SHARE = 0.1
 _LEAST_SECONDS = 5.0
 """For following up a failure, however small the budget."""
 
@@ -109,7 +110,9 @@ class _Search:
                 seen += self._try_all("the problem's tests", [Case(read_data(test.input))])
         if not self._outcome:
             slowest = max([slowest, *(observation.evidence.run.time for observation in samples)])
-            explorer = Explorer(arena, [self._trial.candidate], seed, first_count_for(slowest))
+            explorer = Explorer(
+                arena, [self._trial.candidate], seed, first_count_for(0 if self._is_counted else slowest)
+            )
             explorer.learn(None, list(map(self._seen, samples + seen)))
             self._explore(explorer)
         outcome = self._outcome or self._doubted or self._best_suspicion()
@@ -121,7 +124,7 @@ class _Search:
 
     def _explore(self, explorer: Explorer) -> None:
         self._end = time.monotonic() + self._budget
-        self._play(explorer, 1, until=lambda: explorer.schedule.is_past_opening or self._opens_at_once())
+        self._play(explorer, 1, until=lambda: explorer.schedule.is_past_opening or self._is_time_to_build())
         if self._goes_on():
             self._prepare(explorer)
         # With two turns in play, which ends first depends on the machine.
@@ -138,10 +141,12 @@ class _Search:
     def _goes_on(self) -> bool:
         return not self._outcome and time.monotonic() < self._deadline and self._reach.runs < self._most_runs
 
-    def _opens_at_once(self) -> bool:
+    def _is_time_to_build(self) -> bool:
         """Many programs fall to the first inputs, and a build would only delay that. A script needs none."""
         programs = (self._trial.candidate, *self._arena.oracle.programs[:1])
-        return self._tried.total() > len(self._arena.problem.tests) and all(p.suffix == ".py" for p in programs)
+        if all(program.suffix == ".py" for program in programs):
+            return self._tried.total() > len(self._arena.problem.tests)
+        return self._end - time.monotonic() < (1 - _OPENING_SHARE) * self._budget
 
     def _prepare(self, explorer: Explorer) -> None:
         """Like the first builds, these do not count against the budget."""
@@ -156,7 +161,7 @@ class _Search:
 
     def _play(self, explorer: Explorer, lanes: int, until: Callable[[], bool]) -> None:
         """Each lane draws, runs and compares a turn of its own. What they saw is weighed here, one turn at a time."""
-        threads, playing = ThreadPoolExecutor(lanes), set[Future[Played]]()
+        threads, playing = ThreadPoolExecutor(lanes), set[Future[PlayedTurn]]()
         try:
             while True:
                 explorer.confined_to = self._confined_to
@@ -171,7 +176,7 @@ class _Search:
         finally:
             threads.shutdown(wait=False)
 
-    def _take_in(self, explorer: Explorer, played: Played) -> None:
+    def _take_in(self, explorer: Explorer, played: PlayedTurn) -> None:
         observations = self._weigh_all(played.turn.strategy.name, played.observations)
         explorer.learn(played.turn, list(map(self._seen, observations)), None if self._is_counted else played.seconds)
         for observation, lead in played.leads:
@@ -226,9 +231,8 @@ class _Search:
             largest = replace(recipe, cases=LARGEST) if recipe.cases > recipe.size else replace(recipe, size=LARGEST)
             larger = made_cases(making.spec, [largest], making.hints, began + max(self._budget, _LEAST_SECONDS))
         cases = [*(one for one in larger if self._may_be_legal(one)), case]
-        regular = (
-            [] if self._legality.test_with(case.data) else keeping(cases[:1], regularities, regularities.beyond_chance)
-        )
+        likely = [] if self._legality.test_with(case.data) else regularities.beyond_chance
+        regular = keeping(cases[:1], regularities, likely) if regularities.broken_by(cases[0].data, likely) else []
         for chosen in {one.data: one for one in (*regular, *cases)}.values():
             observation = self._trial.settle(chosen)
             if observation.wrong or observation.evidence.run.time > 1:
@@ -238,6 +242,8 @@ class _Search:
 
     def _may_be_legal(self, case: Case) -> bool:
         """Asked before a whole time limit is spent on an input."""
+        if case.making and not self._arena.problem.validators:
+            return True  # What a spec writes it accepts, and a large input takes seconds to read.
         screened = self._arena.judge.screen([case.data])[0] or self._legality.test_with(case.data)
         return bool(screened) and self._arena.legality([case.data])[0].strength != "refuted"
 

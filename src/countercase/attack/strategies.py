@@ -22,6 +22,11 @@ from countercase.problem.model import Program, Verdict, read_data
 
 _PACKINGS = (1, 2, 3, 20, 100, 100, 400, 400)
 """Many cases in one input cost one run, and show state that leaks from a case to the next."""
+_STYLES: dict[str, tuple[Sequence[int], Sequence[str | None]]] = {
+    "small at random": ((3, 4, 5, 6, 8, 10), ("tiny", "medium", "few", None, None)),
+    "boundaries": ((1, 2, 3, 5), ("ends", "ends", "top", "highest", "lowest")),
+    "special values": ((2, 3, 5, 8), ("special", "related", "mixed", "any_magnitude")),
+}
 _CASES_PER_RUN = 10
 """Drawing this many small cases costs about as much as a run."""
 
@@ -52,13 +57,14 @@ class CasesInOrder(InOrder):
 class Styled(Strategy):
     """Small random inputs of some sizes and moods."""
 
-    def __init__(self, name: str, spec: Spec, hints: Hints, sizes: Sequence[int], moods: Sequence[str | None]) -> None:
-        self.name, self._spec, self._hints, self._sizes, self._moods = name, spec, hints, sizes, moods
+    def __init__(self, name: str, spec: Spec, hints: Hints, packings: Sequence[int]) -> None:
+        self.name, self._spec, self._hints, self._packings = name, spec, hints, packings
+        self._sizes, self._moods = _STYLES[name]
 
     def draw(self, count: int, rng: random.Random, deadline: float) -> list[Case]:
         recipes: list[Recipe] = []
         while count > 0:
-            cases = rng.choice(_PACKINGS) if self._spec.has_cases else 1
+            cases = rng.choice(self._packings)
             size, fill, mood = rng.choice(self._sizes), rng.random() < 0.4, rng.choice(self._moods)
             recipes.append(Recipe(rng.getrandbits(32), size, fill, cases, mood))
             count -= 1 + cases // _CASES_PER_RUN
@@ -185,12 +191,13 @@ def strategies_for(
         return chosen
     if spec:
         largest = Largest(spec, hints, aimed_shapes)
+        # Of an output that is partly free, only the first case's answer can be found and compared.
+        packs = spec.has_cases and (problem.comparison.determined or problem.checker is not None)
+        packings = _PACKINGS if packs else (1, 1, 1, 1, 1, 1, 1, 3) if spec.has_cases else (1,)
         chosen += [
             InOrder(spec),
-            *([CasesInOrder(spec)] if spec.has_cases else []),
-            Styled("small at random", spec, hints, (3, 4, 5, 6, 8, 10), ("tiny", "medium", "few", None, None)),
-            Styled("boundaries", spec, hints, (1, 2, 3, 5), ("ends", "ends", "top", "highest", "lowest")),
-            Styled("special values", spec, hints, (2, 3, 5, 8), ("special", "related", "mixed", "any_magnitude")),
+            *([CasesInOrder(spec)] if packs else []),
+            *(Styled(name, spec, hints, packings) for name in _STYLES),
             Mutation("near rare answers", spec, hints, answers),
             MiddleSizes(spec, hints),
             largest,

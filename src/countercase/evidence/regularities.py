@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from countercase.inputs.spec import Spec
@@ -62,6 +62,8 @@ class Regularities:
     def __init__(self, problem: Problem, spec: Spec | None) -> None:
         """With no spec there are none."""
         self._problem, self._spec = problem, spec
+        # One finding is asked about several times, and parsing a large input takes seconds.
+        self._lacked_by = lru_cache(maxsize=2)(self._lacks)
 
     @cached_property
     def found(self) -> list[Regularity]:
@@ -94,9 +96,11 @@ class Regularities:
         return list(dict.fromkeys(self._spec.sample(_TRIAL_INPUTS)))
 
     def broken_by(self, input: bytes, among: Sequence[Regularity]) -> list[Regularity]:
-        if not among or self._spec is None:
-            return []
-        return [among[place] for place in self._spec.lacked_traits([input], traits_of(among))[0]]
+        return [one for one in among if one in self._lacked_by(input)]
+
+    def _lacks(self, input: bytes) -> list[Regularity]:
+        assert self._spec
+        return [self.found[place] for place in self._spec.lacked_traits([input], traits_of(self.found))[0]]
 
     def imposed_on(self, inputs: Sequence[bytes], kept: Sequence[Regularity]) -> list[bytes | None]:
         """For each input, one like it that keeps the regularities; None where none was found."""

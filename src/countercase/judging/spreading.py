@@ -16,7 +16,7 @@ class Spread:
     """Threads take the lowest indices that are left, so the finished runs form a prefix but for those in flight."""
 
     def __init__(
-        self, count: int, jobs: int, run: Callable[[range], list[Run]], until_failure: bool, bold: bool
+        self, count: int, jobs: int, run: Callable[[range], list[Run]], until_failure: bool, bold: bool = False
     ) -> None:
         """`run` makes the first runs of a range, and none once the deadline has passed. `bold` skips trial sizes."""
         self._run, self._jobs, self._until_failure = run, min(jobs, count), until_failure

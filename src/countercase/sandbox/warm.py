@@ -13,7 +13,7 @@ from types import CodeType, ModuleType
 
 from .startup import sitecustomize  # noqa: F401
 
-_FRAMES_UNDER_SCRIPT = 9
+_FRAMES_UNDER_SCRIPT = 10
 _GONE_IN_3_15 = {"__cached__": None} if sys.version_info < (3, 15) else {}
 
 

@@ -119,6 +119,9 @@ class Stylist(Chooser):
             value = self.integers.uniform(lo, top)
         elif recipe.tweaks and self._style(name)[2] % 5 == 0:
             value = self.integers.any_magnitude(lo, top)
+        elif lo > 2 and lo + 1 in self.integers.earlier and self._style(name)[1] in _TREE_OF_SHAPE:
+            # At least n - 1 edges: any more would spoil the shape.
+            value = lo
         else:
             value = top
         if self._block is None:
