@@ -50,7 +50,7 @@ def test_a_value_that_the_program_compares_is_tried(runner):
 RARELY = "a[0] == 7 && a[1] > 7"
 READ_SIX_IN_PYTHON = "a = list(map(int, input().split()))\n"
 UNUSUAL = {
-    "state that would convict": (python("import os; input(); print(vars(os).get('n', 0)); os.n = 1"), "survived"),
+    "state that would convict": (python("import os; print(os.getenv('n', 0)); os.environ['n'] = '1'"), "survived"),
     "state that would acquit": (
         python(f"import os\n{READ_SIX_IN_PYTHON}print(vars(os).get('n', int(a[0] == 7 < a[1]))); os.n = 0"),
         "broken",
@@ -73,7 +73,7 @@ UNUSUAL = {
     ),
     "uninitialised memory": (
         cpp(
-            f"""{READ_SIX} int *volatile old = new int[50]; old[9] = {RARELY}; delete[] old;
+            f"""{READ_SIX} volatile int *volatile old = new int[50]; old[9] = {RARELY}; delete[] old;
             int *volatile reused = new int[50]; printf("%d", reused[9]);"""
         ),
         "broken",
@@ -84,11 +84,11 @@ UNUSUAL = {
 @needs_cpp
 @pytest.mark.parametrize("name", UNUSUAL)
 def test_the_fast_paths_change_no_verdict(runner, monkeypatch, name):
-    (program, status), zero = UNUSUAL[name], python("print(0)")
-    runs = 6000 if status == "broken" else 800
-    fast = countercase.hack(SMALL, program, ref=[zero], runs=runs, runner=runner)
+    program, status = UNUSUAL[name]
+    runs = 3000 if status == "broken" else 300
+    fast = countercase.hack(SMALL, program, ref=[ZERO], runs=runs, runner=runner)
     monkeypatch.setattr(FastPath, "open", lambda _: None)
-    plain = countercase.hack(SMALL, program, ref=[zero], runs=runs, runner=runner)
+    plain = countercase.hack(SMALL, program, ref=[ZERO], runs=runs, runner=runner)
     assert fast.status == plain.status == status
 
 
@@ -119,7 +119,7 @@ def test_a_budget_of_no_inputs_is_refused():
 def test_the_most_test_cases_are_tried_early(runner):
     spec = 't = s.size("t", 1, 10**4); s.cases(t, lambda _: s.int("x", 1, 9))'
     program = python("t = int(input())\nassert t < 10**4\nfor _ in range(t): print(input())")
-    assert countercase.hack(problem_with(spec, "1\n1\n", "1\n"), program, runs=1000, runner=runner).status == "broken"
+    assert countercase.hack(problem_with(spec, "1\n1\n", "1\n"), program, runs=300, runner=runner).status == "broken"
 
 
 def test_an_overflowing_sum_ends_on_equal_numbers(runner):

@@ -4,7 +4,7 @@ import pytest
 
 from countercase.judging.judge import Judge
 from countercase.judging.results import Run
-from countercase.problem.determinacy import stated_denial
+from countercase.problem.determinacy import Determinacy, stated_denial, stated_determinacy
 from countercase.problem.load import load_problem
 from countercase.problem.model import Comparison, Problem, Statement, Verdict
 from countercase.store import digest
@@ -81,3 +81,11 @@ def test_a_folders_settings_settle_the_doubts(tmp_path):
 )
 def test_the_word_for_no_solution(output, word):
     assert stated_denial(Statement(output, {"output": output})) == word
+
+
+def test_the_definition_of_a_residue_is_no_choice():
+    output = (
+        "Print the expected length modulo M. "
+        r"In other words, print such a number r that 0 \le r < M and r \cdot b \equiv a \pmod M."
+    )
+    assert stated_determinacy(Statement(output, {"output": output}), [b"7\n"]) == Determinacy()

@@ -18,19 +18,21 @@ class PlayedTurn:
     turn: SearchTurn
     observations: list[Observation]
     leads: list[tuple[Observation, Observer]]
-    seconds: float
+    seconds: float | None
+    """None where the budget is in inputs, so that the machine's speed changes nothing."""
 
 
 class Lane:
-    def __init__(self, trial: Trial, fast: FastPath, leads: Leads) -> None:
-        self._trial, self._fast, self._leads = trial, fast, leads
+    def __init__(self, trial: Trial, fast: FastPath, leads: Leads, *, is_timed: bool) -> None:
+        self._trial, self._fast, self._leads, self._is_timed = trial, fast, leads, is_timed
         self.follows_leads = True
 
     def play(self, explorer: Explorer, turn: SearchTurn, most_inputs: int, deadline: float) -> PlayedTurn:
         began = time.monotonic()
         observations = self._observe(explorer.draw(turn, deadline)[:most_inputs], deadline, turn.strategy.patient)
-        seconds, has_passed = time.monotonic() - began, not any(one.wrong for one in observations)
-        leads = list(self._leads.follow(observations, deadline)) if has_passed and self.follows_leads else []
+        seconds = time.monotonic() - began if self._is_timed else None
+        has_passed = bool(observations) and not any(one.wrong for one in observations)
+        leads = list(self._leads.follow(observations, deadline, seconds)) if has_passed and self.follows_leads else []
         return PlayedTurn(turn, observations, leads, seconds)
 
     def _observe(self, cases: list[Case], deadline: float, patient: bool) -> list[Observation]:

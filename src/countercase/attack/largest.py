@@ -19,7 +19,7 @@ _SCOUT_SIZES = (6400, 1600, 400, 100, 25)
 _TELLING_SECONDS, _SCOUT_BYTES = 0.003, 20_000
 """Scouts grow until they take this long, which is well above noise, or are this long."""
 _WORTH_CLIMBING = 0.15
-_SHARE_WHILE_DEAR = 16.0
+_SHARE_WHILE_DEAR = 24.0
 # The mood of the items, their shape, and the mood of the other numbers.
 _CLASSICS = (
     ("uniform", "random", "highest"),
@@ -58,7 +58,7 @@ class Largest(Strategy):
 
     def draw(self, count: int, rng: random.Random, deadline: float) -> list[Case]:
         with self._choosing:
-            recipes = [self._next(rng) for _ in range(1 if self.patient else count)]
+            recipes = [self._next(rng) for _ in range(1 if self.patient else min(count, self._turns))]
         return made_cases(self._spec, recipes, self._hints, deadline)
 
     def _next(self, rng: random.Random) -> Recipe:

@@ -1,5 +1,6 @@
 """Signs of a fault that need no oracle. Each is an observer, so a lead shrinks like any other finding."""
 
+import time
 from collections.abc import Iterator, Sequence
 from copy import replace
 
@@ -16,22 +17,29 @@ from countercase.problem.model import Program, Verdict, read_data
 
 _INPUTS_BETWEEN_LOOKS = 200
 """A look costs as much as tens of served runs."""
-_LARGE_BYTES, _LARGE_CHECKED = 50_000, 2
+_SHARE_OF_TIME = 0.1
+_LARGE_BYTES = 50_000
 
 
 class Leads:
     def __init__(self, arena: Arena, candidate: Program) -> None:
         self._arena, self._judge, self._candidate = arena, arena.lenient_judge, candidate
         self._format = OutputFormat(arena.problem)
-        self._since_look = self._large_checked = 0
-        self._checked_build_ready = False
+        self._since_look = 0
+        self._seconds_in_hand = 0.0
+        self._checked_build_ready = self._has_checked_large = False
         problem = arena.problem
         self._one_answer = problem.comparison.determined and not (problem.checker or problem.interactor)
 
-    def follow(self, passed: Sequence[Observation], deadline: float) -> Iterator[tuple[Observation, Observer]]:
-        """Look again at some runs in which nothing was found."""
+    def follow(
+        self, passed: Sequence[Observation], deadline: float, seconds: float | None
+    ) -> Iterator[tuple[Observation, Observer]]:
+        """Look again at some runs in which nothing was found. If they took `seconds`, looks keep to a share of that."""
+        began = time.monotonic()
+        self._seconds_in_hand += _SHARE_OF_TIME * (seconds or 0)
+        has_time = seconds is None or self._seconds_in_hand > 0
         self._since_look += sum(1 + 5 * (not one.evidence.run.trace) for one in passed)
-        if is_due := self._since_look >= _INPUTS_BETWEEN_LOOKS:
+        if is_due := has_time and self._since_look >= _INPUTS_BETWEEN_LOOKS:
             self._since_look = 0
         unjudged = [one for one in passed if not one.evidence.compared]
         cases = [one.case for one in unjudged]
@@ -43,15 +51,17 @@ class Leads:
         ]
         looks: list[tuple[Observer, list[Case]]] = [(self.misformatted, strange[:1])]
         is_large = any(len(one.case.data) > _LARGE_BYTES for one in passed)
-        # An array that is too short shows on the first large inputs.
-        if self._checked_build_ready and (self._large_checked < _LARGE_CHECKED if is_large else is_due):
-            self._large_checked += is_large
+        # An array that is too short shows on the first large input.
+        if self._checked_build_ready and (not self._has_checked_large if is_large else is_due):
+            self._has_checked_large |= is_large
             broadest = max(reversed(passed), key=lambda one: trace.breadth(one.evidence.run.trace))
             looks.append((self.checked, [broadest.case]))
         if self._one_answer and is_due and not is_large:
             looks += [(self.unsteady, cases[-2:]), (self.leaky, cases[-2:])]
         for observe, chosen in looks:
             yield from ((one, observe) for one in (observe(chosen, deadline) if chosen else ()) if one.wrong)
+        if not is_large:
+            self._seconds_in_hand -= time.monotonic() - began
 
     def _is_strange(self, found: Evidence) -> bool:
         answer = found.answer

@@ -76,7 +76,7 @@ class _Search:
         self._fast = FastPath(arena.lenient_judge, [candidate, *arena.oracle.programs[:1]])
         self._concluding: tuple[Observation, Observer | None] | None = None
         self._trial, self._leads = Trial(arena, candidate), Leads(arena, candidate)
-        self._lane = Lane(self._trial, self._fast, self._leads)
+        self._lane = Lane(self._trial, self._fast, self._leads, is_timed=runs is None)
         self._is_counted, self._end = runs is not None, math.inf
         self._tried, self._reach = Counter[str](), Reach()
         self._timing = 0.0
@@ -178,7 +178,7 @@ class _Search:
 
     def _take_in(self, explorer: Explorer, played: PlayedTurn) -> None:
         observations = self._weigh_all(played.turn.strategy.name, played.observations)
-        explorer.learn(played.turn, list(map(self._seen, observations)), None if self._is_counted else played.seconds)
+        explorer.learn(played.turn, list(map(self._seen, observations)), played.seconds)
         for observation, lead in played.leads:
             if not self._outcome and not self._suspicion:
                 self._weigh(observation, lead)
@@ -222,7 +222,7 @@ class _Search:
 
     def _timed(self, case: Case) -> Observation:
         """Follow up a slow run. At full size it is likelier to pass the limit, and takes no longer to wait for."""
-        began, making, regularities = time.monotonic(), case.making, self._legality.regularities
+        began, making = time.monotonic(), case.making
         self._progress(f"Timing a slow run on {len(case.data):,} bytes")
         larger = []
         if making and can_be_enlarged(case):
@@ -230,10 +230,7 @@ class _Search:
             # Many small cases that are slow point to work which is repeated for each.
             largest = replace(recipe, cases=LARGEST) if recipe.cases > recipe.size else replace(recipe, size=LARGEST)
             larger = made_cases(making.spec, [largest], making.hints, began + max(self._budget, _LEAST_SECONDS))
-        cases = [*(one for one in larger if self._may_be_legal(one)), case]
-        likely = [] if self._legality.test_with(case.data) else regularities.beyond_chance
-        regular = keeping(cases[:1], regularities, likely) if regularities.broken_by(cases[0].data, likely) else []
-        for chosen in {one.data: one for one in (*regular, *cases)}.values():
+        for chosen in (*filter(self._may_be_legal, larger), case):
             observation = self._trial.settle(chosen)
             if observation.wrong or observation.evidence.run.time > 1:
                 break
@@ -274,8 +271,9 @@ class _Search:
         kept = regularities_to_keep(self._trial)
         if not (lacked := regularities.broken_by(case.data, kept)):
             return observation, []
-        if observation.evidence.verdict != Verdict.TLE and (cases := keeping([case], regularities, kept)):
-            for other in (lead or self._trial.observe)(cases, None):
+        observe, is_slow = lead or self._trial.observe, observation.evidence.verdict == Verdict.TLE
+        for regular in keeping([case], regularities, kept):
+            for other in [self._trial.settle(regular)] if is_slow else observe([regular], None):
                 if other.evidence.fails_like(observation.evidence):
                     return other, []
         if observation.evidence.proven_wrong:

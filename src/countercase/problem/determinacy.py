@@ -36,6 +36,8 @@ _NONE_EXISTS = (
     r"\bif\b[^,]*(?:\bno (?!more|less|two)\w+|n[o']t (?:exist|possible)|\bimpossible to|is impossible|can ?n[o']t)"
 )
 _ONE_EXISTS = r"\bif\b[^,]*\b(?:exists?|possible)\b"
+# "Output such an integer x that 0 <= x < M and x q = p (mod M)" is worded as a choice, and leaves none.
+_DEFINES_A_RESIDUE = r"^(?:in other words|formally|that is)\b.*\b0 ?(?:\\le|≤|<=).*(?:\\equiv|≡).*mod"
 _REPEATED = r"\b(?:each|every|all|\w\W{0,2}th|integers|numbers|values|answers|respectively|separated|format|two)\b"
 _OPTIMISED = r"\b(?:should|must) be (?:m(?:in|ax)im|as \w+ as)"
 _LONGEST_QUOTATION = 160
@@ -63,6 +65,7 @@ def stated_determinacy(statement: Statement, answers: Sequence[bytes]) -> Determ
     written = written_sentences(statement, "output") or [
         sentence for sentence in written_sentences(statement, "story") if re.search(PRINT, sentence.lower())
     ]
+    written = [sentence for sentence in written if not re.search(_DEFINES_A_RESIDUE, sentence.lower())]
     output = [sentence.lower() for sentence in written]
     story, notes = sentences(statement, "story"), sentences(statement, "notes")
     promises = sentences(statement, "input", "constraints")

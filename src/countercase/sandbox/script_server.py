@@ -1,16 +1,15 @@
 """Runs a Python script on input after input in one process. `server.py` is the other side.
 
-Each run gets new globals, streams and builtins. What a script changes in other modules stays, which is why the search
-compares these runs with fresh ones.
+Each run gets new globals and streams, and the modules that the script names get their attributes back. What it changes
+deeper down stays, which is why the search compares these runs with fresh ones.
 """
 
 import atexit
-import builtins
 import os
 import resource
 import sys
 import time
-from types import CodeType
+from types import CodeType, ModuleType
 
 from . import warm
 from .protocol import CONTROL, EDGES, REPORT, TRACE
@@ -21,11 +20,16 @@ _HITS_COUNTED = 16
 
 def serve(code: CodeType, arguments: tuple[str, ...], folder: str) -> None:
     path = warm.enter(code, arguments, folder)
-    process, branches = os.getpid(), _Branches(code)
+    codes = [code]
+    for one in codes:
+        codes += [inner for inner in one.co_consts if isinstance(inner, CodeType)]
+    process, branches = os.getpid(), _Branches(codes)
     # A script that opens a standard stream by its number also closes it.
     spares = [os.dup(number) for number in range(3)]
     encoding, errors, stderr = sys.stdin.encoding, sys.stdin.errors, sys.stderr
-    names, depth = vars(builtins).copy(), sys.getrecursionlimit()
+    named = {"builtins", *(name for one in codes for name in one.co_names)} & (sys.modules.keys() - {"__main__"})
+    before = {sys.modules[name]: vars(sys.modules[name]).copy() for name in named}
+    depth = sys.getrecursionlimit()
     report = REPORT.pack(0, 0, 0)
     while os.write(CONTROL, report) and os.read(CONTROL, 1):
         began = time.process_time_ns()
@@ -39,7 +43,8 @@ def serve(code: CodeType, arguments: tuple[str, ...], folder: str) -> None:
         vars(sys.modules.pop("__main__")).clear()
         if os.getpid() != process:
             return
-        vars(builtins).update(names)
+        for module, attributes in before.items():
+            _put_back(module, attributes)
         sys.setrecursionlimit(depth)
         # Whatever closes a stream as it goes must do so before the stream is put back.
         del stdin, stdout
@@ -51,6 +56,18 @@ def serve(code: CodeType, arguments: tuple[str, ...], folder: str) -> None:
         report = REPORT.pack(status, (time.process_time_ns() - began) // 1000, peak)
 
 
+def _put_back(module: ModuleType, attributes: dict[str, object]) -> None:
+    now = module.__dict__
+    now.update(attributes)
+    if len(now) > len(attributes):
+        for name in now.keys() - attributes.keys():
+            # A submodule is bound only by its first import.
+            if isinstance(now[name], ModuleType):
+                attributes[name] = now[name]
+            else:
+                del now[name]
+
+
 def _join_threads() -> None:
     threading = sys.modules.get("threading")
     while threading and (others := [one for one in threading.enumerate()[1:] if not one.daemon]):
@@ -58,16 +75,14 @@ def _join_threads() -> None:
 
 
 class _Branches:
-    def __init__(self, code: CodeType) -> None:
+    def __init__(self, codes: list[CodeType]) -> None:
         self._hits = bytearray(EDGES)
         monitoring, events = sys.monitoring, sys.monitoring.events
         monitoring.use_tool_id(monitoring.COVERAGE_ID, "countercase")
         for event in (events.BRANCH_LEFT, events.BRANCH_RIGHT):
             monitoring.register_callback(monitoring.COVERAGE_ID, event, self._count)
-        codes = [code]
-        for one in codes:
-            monitoring.set_local_events(monitoring.COVERAGE_ID, one, events.BRANCH_LEFT | events.BRANCH_RIGHT)
-            codes += [inner for inner in one.co_consts if isinstance(inner, CodeType)]
+        for code in codes:
+            monitoring.set_local_events(monitoring.COVERAGE_ID, code, events.BRANCH_LEFT | events.BRANCH_RIGHT)
 
     def taken(self) -> bytearray:
         """The hit counts since the last call."""

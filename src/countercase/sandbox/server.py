@@ -17,6 +17,8 @@ from .watch import Abandoned, Watch, end_all
 _SECONDS_BETWEEN_LOOKS = 0.02
 _ORDER_BYTES = 128
 """An order to run is a mask of the cores to run on, which only a forking server heeds."""
+_SLOWDOWN_WHEN_TRACED = 6
+"""Tables that a program fills before its first read are worth waiting for, once."""
 _SECONDS_KEPT_IDLE = 5
 _CPU_SECONDS_WHILE_IDLE = 0.5
 """A JVM goes on compiling for a moment."""
@@ -54,10 +56,11 @@ class Server:
 
     def gets_ready(self) -> bool:
         self._theirs.close()
+        starting = Job(**vars(self._job) | {"time": _SLOWDOWN_WHEN_TRACED * self._job.time})
+        if Watch(starting, self._host, self.stdout, self.stderr).wait(self._control.fileno()):
+            return False
         # What it printed before would be missing from each run's output.
-        return (
-            not self._watch.wait(self._control.fileno()) and bool(self._report()) and not os.fstat(self.stdout).st_size
-        )
+        return bool(self._report()) and not os.fstat(self.stdout).st_size
 
     def run(self, parcel: int, input: Span) -> tuple[RunFacts, int, int] | None:
         """The facts, and how much it wrote to `stdout` and to `stderr`."""

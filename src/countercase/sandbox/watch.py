@@ -118,7 +118,10 @@ class _Process:
 
     def share_of_memory(self) -> int:
         after_name = _read(f"/proc/{self.pid}/smaps_rollup").partition(b"\nPss:")[2]
-        return int(after_name.split()[0]) << 10 if after_name else self.memory
+        if after_name:
+            return int(after_name.split()[0]) << 10
+        # It hides its pages, or has just let go of them.
+        return _Process(self.pid, stat).memory if (stat := _stat(f"/proc/{self.pid}/stat")) else 0
 
     def _thread_stats(self) -> list[list[bytes]]:
         try:
@@ -134,7 +137,7 @@ def _memory_of(processes: list[_Process], limit: int) -> int:
         return total
     # Forks share pages. Counting each once is slow, so it is done only where it decides.
     if total > limit:
-        return sum(process.share_of_memory() for process in processes if _stat(f"/proc/{process.pid}/stat"))
+        return sum(process.share_of_memory() for process in processes)
     return max(process.memory for process in processes)
 
 

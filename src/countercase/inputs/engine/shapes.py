@@ -111,7 +111,11 @@ def graph_edges(shape: str, rule: GraphRule, rng: random.Random) -> list[Edge]:
     elif style < 0.24 and not rule.forest:
         # Layers joined to their neighbours hold exponentially many paths.
         edges = [(u, v) for u in range(min(n, m)) for v in (u // 2 * 2 + 2, u // 2 * 2 + 3) if v < n]
-    elif rule.connected or style < 0.6:
+    elif style < 0.34 and not rule.forest and n:
+        # A few hubs, each joined to all the rest: no odd cycle, and as many short even ones as can be.
+        hubs = rng.choice((2, max(2, m // n), math.isqrt(m) + 1))
+        edges = list(itertools.islice(((u, v) for v in range(hubs, n) for u in range(hubs)), m))
+    elif rule.connected or style < 0.65:
         edges = [(parent, child) for child, parent in enumerate(tree_parents(shape, min(n, m + 1), rng), 1)]
         if shape == "path" and n:
             edges.append((len(edges), 0))

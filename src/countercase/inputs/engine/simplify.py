@@ -13,6 +13,7 @@ Span = tuple[int, int]
 
 _MOST_FOR_PAIRS = 8
 _MOST_PIECES = 64
+_EDITS_DOWN_TO_QUARTERS = 10
 _MOST_ONE_BY_ONE = 300
 
 
@@ -20,7 +21,7 @@ def simplifications(draft: Draft) -> Iterator[Edit]:
     # To change many values one by one takes minutes, and leaves them less alike than it found them.
     is_small = sum(1 if slot.kind in NUMBERS else len(slot.value) for slot in slots(draft)) <= _MOST_ONE_BY_ONE
     passes = (_drop_vertices, _lower_together, _lower_each, _trade_between) if is_small else (_lower_together,)
-    for one_pass in (_drop_items, *passes, _tidy_sequences):
+    for one_pass in (_halve_cases, _drop_items, *passes, _tidy_sequences):
         yield from one_pass(draft)
 
 
@@ -83,6 +84,13 @@ def _near_powers_of_two(value: int) -> Iterator[int]:
     like_it = ((1 << bits) + offset for bits in range(3, min(value.bit_length(), 64)) if abs(offset) <= 1)
     edges = ((1 << bits) + past for bits in (31, 32, 53, 63) for past in (0, 1))
     return (near for near in itertools.chain(like_it, edges) if near < value)
+
+
+def _halve_cases(draft: Draft) -> Iterator[Edit]:
+    """One case among thousands is usually to blame, and finding it comes before any change inside the others."""
+    for slot in draft:
+        if slot.kind == "cases":
+            yield from itertools.islice(_drops(slot, draft, ()), _EDITS_DOWN_TO_QUARTERS)
 
 
 def _drop_items(draft: Draft) -> Iterator[Edit]:
