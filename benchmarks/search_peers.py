@@ -49,7 +49,7 @@ print(json.dumps({"cases": sum(tried.values()), "runs": found.runs}))
 HARNESS = r"""
 #include <bits/stdc++.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 static int ours, theirs;

@@ -48,6 +48,13 @@ UNTRACED void __sanitizer_cov_trace_switch(uint64_t value, void *cases) {}
 
 extern char edata __asm__("_edata"), end __asm__("_end");
 
+UNTRACED static void advise_on_arrays(int advice) {
+    madvise((void *)((uintptr_t)&edata & -4096), &end - &edata, advice);
+}
+
+/* A fork costs by the page, so what is filled before the first read goes on huge ones. */
+UNTRACED __attribute__((constructor(101))) static void begin(void) { advise_on_arrays(MADV_HUGEPAGE); }
+
 /* Returns in each child. */
 UNTRACED static void serve(void) {
     void *shared = mmap(0, sizeof unread, PROT_READ | PROT_WRITE, MAP_SHARED, TRACE, 0);
@@ -55,6 +62,7 @@ UNTRACED static void serve(void) {
     struct rusage usage;
     int status;
     char cores[128];
+    advise_on_arrays(MADV_NOHUGEPAGE);
     while (shared != MAP_FAILED && write(CONTROL, report, sizeof report) > 0 && syscall(SYS_read, CONTROL, cores, sizeof cores) > 0) {
         syscall(SYS_sched_setaffinity, 0, sizeof cores, cores);
         __builtin_memset(shared, 0, sizeof unread);
@@ -67,7 +75,7 @@ UNTRACED static void serve(void) {
         }
         if (child < 0 || wait4(child, &status, 0, &usage) < 0) break;
         /* A program that clears a large array for each input spends its time on page faults. */
-        if (usage.ru_minflt > 2000) madvise((void *)((uintptr_t)&edata & -4096), &end - &edata, MADV_HUGEPAGE);
+        if (usage.ru_minflt > 2000) advise_on_arrays(MADV_HUGEPAGE);
         report[0] = status;
         report[1] = (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000 + usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
         report[2] = usage.ru_maxrss;
