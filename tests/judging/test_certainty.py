@@ -75,6 +75,7 @@ def test_a_folders_settings_settle_the_doubts(tmp_path):
         ("Print any such order. If there is no such order, print -1.", "-1"),
         ('If a colouring exists, print it. Otherwise print "Impossible".', "impossible"),
         ("Print any pair of numbers between -1 and 1.", ""),
+        ("Print any two parts, or -1 if it cannot be done.", "-1"),
         ("Print any pair. If there is no such pair, print -1 -1.", ""),
         ("Print any pair. If you cannot find one, you may also print -1.", ""),
     ],

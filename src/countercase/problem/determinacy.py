@@ -29,7 +29,7 @@ _SEARCH = either(
     r"\bno (?:solution|answer|way)|n[o']t exist|\b(?:impossible|valid|suitable|optimal)\b",
 )
 _DENIAL = (
-    r"\b(?:print|output)\W+(?:(?:an?|one|the|only|single|just|line|with|containing|word|string|integer|number)\W+)*?"
+    r"\b(?:print|output|or)\W+(?:(?:an?|one|the|only|single|just|line|with|containing|word|string|integer|number)\W+)*?"
     r"(-1|no|impossible)(?:\W*$|\W+(?:if|in|on|without|otherwise)\b)"
 )
 _NONE_EXISTS = (
