@@ -18,6 +18,8 @@ from countercase.problem.model import Program
 
 _SECONDS_PER_RUN, _SECONDS_PER_BYTE = 1e-3, 3e-7
 """What a turn is taken to cost where it is not timed."""
+_ENOUGH_ACCEPTED = 200
+"""After so many of a complete spec's inputs, the validator is asked only about those on which a program fails."""
 
 
 class Explorer:
@@ -33,6 +35,7 @@ class Explorer:
         self._tried: set[int] = set()
         self._in_play: dict[SearchTurn, set[int]] = {}
         self._claiming = threading.Lock()
+        self._accepted_in_a_row = 0
         self._regularities = arena.rules.legality.regularities
         self.confined_to: list[Regularity] = []
         """Regularities of the samples that every further input is to have."""
@@ -91,9 +94,11 @@ class Explorer:
 
     def _legal(self, cases: list[Case]) -> list[Case]:
         """Illegal inputs waste runs, and can make programs and checkers hang."""
-        if not self._arena.problem.validators:
+        spec_will_do = self._spec and self._spec.proves_legality and self._accepted_in_a_row >= _ENOUGH_ACCEPTED
+        if spec_will_do or not self._arena.problem.validators:
             return cases
         accepted = self._arena.judge.screen([case.data for case in cases])
+        self._accepted_in_a_row = self._accepted_in_a_row + len(accepted) if all(accepted) else 0
         self._tried.update(hash(case.data) for case, legal in zip(cases, accepted, strict=True) if not legal)
         return [case for case, legal in zip(cases, accepted, strict=True) if legal]
 

@@ -33,7 +33,7 @@ def shapes_aimed_at(programs: Sequence[Program]) -> list[str]:
     """Shapes that make a program's hash tables collide or its text searches crawl. They are unfair within a pool."""
     uses = {
         "against_cpp_hash": r"\bunordered_(?:multi)?(?:map|set) ?<",
-        "against_python_hash": r"\b(?:set|\w*dict|Counter)\(|= ?\{\}$",
+        "against_python_hash": r"\b(?:set|\w*dict|Counter)[(.]|= ?\{\}$",
         "words": r"\.replace\(|\.find\([\"']",
     }
     return [shape for shape, use in uses.items() if len(programs) == 1 and re.search(use, programs[0].source, re.M)]

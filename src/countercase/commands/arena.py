@@ -88,5 +88,6 @@ def _working_solutions(judge: Judge) -> Iterator[Program]:
     for submission in sorted(accepted, key=lambda one: speed.get(one.program.suffix, len(speed))):
         with suppress(UserError):
             program = runnable(submission, judge.runner)
-            if overall(judge.test(program, tests)) == Verdict.AC:
+            # An interactive package may have no test that can be run.
+            if overall(judge.test(program, tests)) == Verdict.AC if tests else judge.build(program).error is None:
                 yield replace(program, origin="package")

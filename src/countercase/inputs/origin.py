@@ -3,6 +3,7 @@
 import logging
 import os
 import traceback
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from countercase.inputs.sketch import sketch_spec
@@ -24,10 +25,25 @@ def find_spec(problem: Problem, runner: Runner) -> Spec | None:
     # An interactive statement describes the dialogue, not the interactor's input file.
     if problem.interactor is None and (source := _read(problem)):
         return Spec(source, None, "statement")
+    if translated := _from_validator(problem, runner):
+        return translated
     if source := sketch_spec([read_data(test.input) for test in problem.samples or problem.tests[:_TESTS_SKETCHED]]):
         spec = Spec(source, None, "samples")
         if not rejected_sample(spec, problem):
             return spec
+    return None
+
+
+def _from_validator(problem: Problem, runner: Runner) -> Spec | None:
+    for validator in problem.validators:
+        if validator.convention == "ctd":
+            from countercase.inputs.ctd import spec_from_ctd
+
+            with suppress(SpecError):
+                source = spec_from_ctd(validator.program.content)
+                spec = Spec(source, runner, "validator") if source else None
+                if spec and not rejected_sample(spec, problem) and spec.sample(1):
+                    return spec
     return None
 
 

@@ -19,8 +19,8 @@ from countercase.problem.model import Limits, read_data
 if TYPE_CHECKING:
     from countercase.judging.runner import Runner
 
-type Origin = Literal["file", "statement", "samples", "model", "none"]
-"""Whose a spec is: the user's, the reader's, a guess from the samples' shape or a model's; or there is no spec."""
+type Origin = Literal["file", "statement", "validator", "samples", "model", "none"]
+"""Whose a spec is: the user's, the reader's, a validator's, a guess from the samples or a model's; or there is none."""
 
 MAX_SPEC_BYTES = 256 * 1024
 
