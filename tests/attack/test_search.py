@@ -87,7 +87,7 @@ def test_the_fast_paths_change_no_verdict(runner, monkeypatch, name):
     program, status = UNUSUAL[name]
     runs = 3000 if status == "broken" else 300
     fast = countercase.hack(SMALL, program, ref=[ZERO], runs=runs, runner=runner)
-    monkeypatch.setattr(FastPath, "open", lambda _: None)
+    monkeypatch.setattr(FastPath, "open", lambda _, is_timed: None)
     plain = countercase.hack(SMALL, program, ref=[ZERO], runs=runs, runner=runner)
     assert fast.status == plain.status == status
 

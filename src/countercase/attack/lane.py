@@ -40,7 +40,7 @@ class Lane:
         if not cases:
             return []
         if not patient and self._fast.takes(inputs):
-            observations = self._trial.observe(cases, deadline, served=True)
+            observations = self._trial.observe(cases, deadline, served=self._fast.served)
             if self._fast.check(inputs, [one.evidence.run for one in observations], deadline):
                 return self._with_ordinary_failures(observations)
         return self._trial.observe(cases, deadline, patient=patient)
@@ -49,6 +49,7 @@ class Lane:
         """A served run only nominates an input."""
         places = [place for place, one in enumerate(observations) if one.wrong and not one.evidence.run.failure]
         again = self._trial.observe([observations[place].case for place in places[:_MOST_NOMINEES]]) if places else []
-        self._fast.is_open &= all(one.wrong for one in again)
+        if not all(one.wrong for one in again):
+            self._fast.close()
         replaced: dict[int, Observation | None] = dict.fromkeys(places) | dict(zip(places, again, strict=False))
         return [kept for place, one in enumerate(observations) if (kept := replaced.get(place, one))]

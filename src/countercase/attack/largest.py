@@ -88,7 +88,10 @@ class Largest(Strategy):
         self.is_serial = False
         # The largest inputs of many problems are as cheap as any.
         self.patient = bool(self._classics or self._hardest) or max(self._longest.values()) > _SCOUT_BYTES
-        self.share = _SHARE_WHILE_DEAR if self.patient else 1.0
+        self.share = _SHARE_WHILE_DEAR if self.patient else Scouts.share
+
+    def is_no_dearer_than(self, length: int) -> bool:
+        return 0 < self._longest[1] <= 2 * length
 
 
 class Scouts(Strategy):
@@ -124,6 +127,7 @@ class Scouts(Strategy):
             self._longest, self._least = max(self._longest, len(one.case.data)), min(self._least, effort)
             if one.case.making and effort > (self._hardest[0] if self._hardest else 0):
                 self._hardest = effort, one.case.making.recipe
+        self.is_spent = self._largest.is_no_dearer_than(self._longest)
         effort, recipe = self._hardest or (0.0, None)
         # What the program does on any input says nothing of its growth.
         effort -= self._least

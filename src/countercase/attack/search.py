@@ -153,7 +153,10 @@ class _Search:
         began = time.monotonic()
         self._progress("Building for the search")
         with ThreadPoolExecutor() as pool:
-            for building in (pool.submit(self._leads.build), pool.submit(self._fast.open)):
+            for building in (
+                pool.submit(self._leads.build),
+                pool.submit(self._fast.open, is_timed=not self._is_counted),
+            ):
                 building.result()
         if self._arena.judge.runner.jobs > 1:
             explorer.draw_in_workers()

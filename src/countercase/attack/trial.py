@@ -32,11 +32,16 @@ class Trial:
         self._oracle_gives_up_at = float("inf")
 
     def observe(
-        self, cases: Sequence[Case], deadline: float | None = None, *, patient: bool = False, served: bool = False
+        self,
+        cases: Sequence[Case],
+        deadline: float | None = None,
+        *,
+        patient: bool = False,
+        served: Sequence[Program] = (),
     ) -> list[Observation]:
         """A prefix of the cases: it ends at the deadline or at a failed run. A TLE here is only a lead for `settle`.
 
-        What a `served` batch shows has to be observed again before it counts.
+        What the `served` programs show has to be observed again before it counts.
         """
         inputs, limits = [case.data for case in cases], self.arena.problem.limits
         floor = patience_for(inputs, patient)
@@ -44,13 +49,20 @@ class Trial:
         wait = max(_QUICK_SECONDS if all(map(can_be_enlarged, cases)) else floor, 2 * self._slowest)
         limits = replace(limits, time=min(limits.time, wait))
         runs = self._rules.judge.run_many(
-            self.candidate, inputs, limits=limits, deadline=deadline, until_failure=True, served=served
+            self.candidate,
+            inputs,
+            limits=limits,
+            deadline=deadline,
+            until_failure=True,
+            served=self.candidate in served,
         )
         slowest = max((run.time for run in runs if not run.failure), default=0.0)
         if floor == _QUICK_SECONDS:
             self._slowest = max(self._slowest, slowest)
         asked = inputs[: len(runs) - bool(runs and runs[-1].failure == Verdict.TLE)]
-        answers = self._answers(asked, max(floor, 3 * slowest), deadline, served)
+        answers = self._answers(
+            asked, max(floor, 3 * slowest), deadline, any(one in served for one in self.arena.oracle.programs)
+        )
         answers += [NO_ANSWER] * (len(runs) - len(answers))
         seen = zip(cases, self._glance(inputs, runs, answers), strict=False)
         return [Observation(case, self._looked_at_again(found)) for case, found in seen]
