@@ -30,3 +30,10 @@ def test_the_strategy_that_finds_most_for_its_cost_gets_most():
 
 def test_the_search_ends_when_no_strategy_has_an_untried_input():
     assert seconds_given({"dry": (1, None)})["dry"] < 20
+
+
+def test_only_owed_turns_are_taken_after_the_budget():
+    owed = type("Owed", (Strategy,), {"owed_turns": 2})()
+    schedule = Schedule([Strategy(), owed], seed=0, first_count=8)
+    turns = [schedule.next_turn(only_owed=True) for _ in range(3)]
+    assert [turn and turn.strategy for turn in turns] == [owed, owed, None]

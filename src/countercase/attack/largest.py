@@ -41,6 +41,7 @@ class Largest(Strategy):
     """Each extreme and each classic shape, what the scouts found slowest, and changes to what strained the program."""
 
     name, share, patient, is_serial = "largest sizes", _SHARE_WHILE_DEAR, True, True
+    owed_turns = 3
 
     def __init__(self, spec: Spec, hints: Hints, aimed_shapes: Sequence[str]) -> None:
         self._spec, self._hints = spec, hints

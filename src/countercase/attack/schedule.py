@@ -22,6 +22,7 @@ class SearchTurn:
     strategy: Strategy
     count: int
     rng: random.Random
+    is_owed: bool
 
 
 @dataclass
@@ -52,10 +53,11 @@ class Schedule:
         opening = itertools.takewhile(lambda strategy: not strategy.patient, self._live())
         return all(self._accounts[strategy].turns for strategy in opening)
 
-    def next_turn(self) -> SearchTurn | None:
+    def next_turn(self, *, only_owed: bool = False) -> SearchTurn | None:
         """None when every strategy is spent, or waits to hear of a turn."""
         accounts = self._accounts
-        if not (free := [one for one in self._live() if not (one.is_serial and accounts[one].playing)]):
+        allowed = (one for one in self._live() if not only_owed or accounts[one].turns < one.owed_turns)
+        if not (free := [one for one in allowed if not (one.is_serial and accounts[one].playing)]):
             return None
         strategy = min(free, key=lambda one: accounts[one].spent + accounts[one].playing * accounts[one].last_charge)
         account = accounts[strategy]
@@ -64,7 +66,8 @@ class Schedule:
             accounts[waiting].spent = max(accounts[waiting].spent, min(accounts[one].spent for one in free))
         account.turns += 1
         account.playing += 1
-        return SearchTurn(strategy, account.count, random.Random(f"{self._seed} {strategy.name} {account.turns}"))
+        rng = random.Random(f"{self._seed} {strategy.name} {account.turns}")
+        return SearchTurn(strategy, account.count, rng, account.turns <= strategy.owed_turns)
 
     def record(self, turn: SearchTurn, seconds: float, finds: int, *, is_barren: bool) -> None:
         account = self._accounts[turn.strategy]

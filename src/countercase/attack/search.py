@@ -19,6 +19,7 @@ from countercase.attack.lane import Lane, PlayedTurn
 from countercase.attack.leads import Leads
 from countercase.attack.outcome import Outcome
 from countercase.attack.reach import Reach
+from countercase.attack.schedule import SearchTurn
 from countercase.attack.trial import Trial, can_be_enlarged
 from countercase.evidence.oracle import NO_ANSWER
 from countercase.evidence.regularities import Regularity
@@ -138,8 +139,17 @@ class _Search:
         # Timing slow runs is not searching, but a program that is always nearly too slow must not hold us for ever.
         return self._end + min(self._timing, self._budget)
 
-    def _goes_on(self) -> bool:
-        return not self._outcome and time.monotonic() < self._deadline and self._reach.runs < self._most_runs
+    @property
+    def _overtime(self) -> float:
+        """For the first large inputs, one of which can take longer than a small budget."""
+        return min(4 * self._budget, _LEAST_SECONDS)
+
+    def _goes_on(self, overtime: float = 0.0) -> bool:
+        is_in_time = time.monotonic() < self._deadline + overtime
+        return not self._outcome and is_in_time and self._reach.runs < self._most_runs
+
+    def _next_turn(self, explorer: Explorer) -> SearchTurn | None:
+        return explorer.schedule.next_turn(only_owed=not self._goes_on()) if self._goes_on(self._overtime) else None
 
     def _is_time_to_build(self) -> bool:
         """Many programs fall to the first inputs, and a build would only delay that. A script needs none."""
@@ -168,10 +178,11 @@ class _Search:
         try:
             while True:
                 explorer.confined_to = self._confined_to
-                while len(playing) < lanes and self._goes_on() and not until() and (turn := explorer.next_turn()):
+                while len(playing) < lanes and not until() and (turn := self._next_turn(explorer)):
                     self._progress(f"Searching: {self._reach.runs:,} inputs tried; now {turn.strategy.name}")
                     room = int(min(self._most_runs - self._reach.runs, sys.maxsize))
-                    playing.add(threads.submit(self._lane.play, explorer, turn, room, self._deadline))
+                    deadline = self._deadline + self._overtime * turn.is_owed
+                    playing.add(threads.submit(self._lane.play, explorer, turn, room, deadline))
                 if self._outcome or not playing:
                     return
                 playing.remove(ended := next(as_completed(playing)))

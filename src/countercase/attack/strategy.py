@@ -15,6 +15,8 @@ class Strategy:
     """Whether its inputs are meant to be slow."""
     is_serial = False
     """Whether it must hear of one turn before it can take the next."""
+    owed_turns = 0
+    """It takes these even if the budget has run out."""
     is_spent = False
 
     @property
