@@ -137,7 +137,7 @@ class _Search:
     @property
     def _deadline(self) -> float:
         # Timing slow runs is not searching, but a program that is always nearly too slow must not hold us for ever.
-        return self._end + min(self._timing, self._budget)
+        return self._end + min(self._timing, max(self._budget, 2 * self._overtime))
 
     @property
     def _overtime(self) -> float:
