@@ -9,7 +9,7 @@ from support.scripted import ScriptedModel
 
 import countercase
 from countercase import store
-from countercase.attack.explorer import Explorer
+from countercase.attack.schedule import Schedule
 from countercase.cli.shell import printable
 from countercase.llm.model import Request
 from countercase.llm.replay import Replayed
@@ -51,7 +51,7 @@ def test_the_reading_and_each_open_sentence_are_shown(cli, folder):
 
 
 def test_survived_says_what_was_not_tried(runner, monkeypatch):
-    monkeypatch.setattr(Explorer, "next_turn", lambda *_: None)
+    monkeypatch.setattr(Schedule, "next_turn", lambda *_, **__: None)
     problem = problem_with(ARRAY, "1\n1\n", "1\n", skipped=["The crate floats."])
     said = countercase.hack(problem, python("print(1)"), runner=runner).diagnosis
     assert all(words in said for words in ("No answer was compared", "not understood", "largest size", "very few"))
