@@ -36,7 +36,7 @@ from itertools import islice, takewhile
 from math import inf
 from weakref import WeakKeyDictionary
 
-from countercase.attack.explorer import Explorer
+from countercase.attack.schedule import Schedule
 from countercase.commands.solve import solve
 from countercase.errors import UserError
 from countercase.experiments.data.read import read_rows
@@ -101,14 +101,14 @@ class RememberingRunner(Runner):
 
 def end_attacks_after(inputs):
     """Counting inputs in place of seconds gives the engine the same effort on a busy machine as on an idle one."""
-    whole, handed = Explorer.next_turn, WeakKeyDictionary()
+    whole, handed = Schedule.next_turn, WeakKeyDictionary()
 
-    def next_turn(explorer):
-        turn = whole(explorer) if handed.setdefault(explorer, 0) < inputs else None
-        handed[explorer] += BATCH
+    def next_turn(schedule, **options):
+        turn = whole(schedule, **options) if handed.setdefault(schedule, 0) < inputs else None
+        handed[schedule] += BATCH
         return turn and replace(turn, count=BATCH)
 
-    Explorer.next_turn = next_turn
+    Schedule.next_turn = next_turn
 
 
 def fenced(source):

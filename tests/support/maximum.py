@@ -6,7 +6,7 @@ from itertools import chain, repeat
 
 from support.scripted import ScriptedModel, calling, fenced, text_of
 
-from countercase.attack.explorer import Explorer
+from countercase.attack.schedule import Schedule
 from countercase.problem.model import Problem, Program, Statement, Submission, Test, Verdict
 
 STATEMENT = "Print the largest of n integers."
@@ -54,14 +54,14 @@ _PHRASES = {
 
 def shorten_attacks(monkeypatch):
     """End each attack after a count of inputs, so that no test depends on how busy the machine is."""
-    whole, handed = Explorer.next_turn, Counter()
+    whole, handed = Schedule.next_turn, Counter()
 
-    def next_turn(explorer):
-        turn = whole(explorer) if handed[explorer] < 40 else None
-        handed[explorer] += turn.count if turn else 0
+    def next_turn(schedule, **options):
+        turn = whole(schedule, **options) if handed[schedule] < 40 else None
+        handed[schedule] += turn.count if turn else 0
         return turn
 
-    monkeypatch.setattr(Explorer, "next_turn", next_turn)
+    monkeypatch.setattr(Schedule, "next_turn", next_turn)
 
 
 def write_folder(folder):
