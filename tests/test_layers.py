@@ -11,6 +11,7 @@ ROOT = Path(countercase.__file__).parent
 LAYERS = (
     *("__main__", "__init__", "cli", "mcp", "reporting", "rl", "experiments", "commands", "solving", "agents", "llm"),
     *(
+        "skeletons",
         "attack",
         "evidence",
         "inputs",

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from countercase.commands.listen import listen as listen
     from countercase.commands.repair import repair as repair
     from countercase.commands.select import select as select
+    from countercase.commands.skeletons import checker as checker
+    from countercase.commands.skeletons import interactor as interactor
+    from countercase.commands.skeletons import try_checker as try_checker
     from countercase.commands.solve import solve as solve
     from countercase.commands.spec import spec as spec
     from countercase.commands.validate import validate as validate
@@ -34,6 +37,7 @@ if TYPE_CHECKING:
 _COMMANDS = "contest doctor gen hack hack_package judge listen repair select solve spec validate"
 _HOMES = {
     **{name: f"commands.{name}" for name in _COMMANDS.split()},
+    **dict.fromkeys(("checker", "try_checker", "interactor"), "commands.skeletons"),
     "Fault": "errors",
     "UserError": "errors",
     "bench": "experiments.bench",

@@ -157,7 +157,7 @@ def test_the_same_seed_tries_the_same_inputs_in_the_same_order(runner):
         problem = problem_with(ARRAY.replace("100000", "300"), "1\n1\n", "1\n")
         explorer, tried = Explorer(Arena(Judge(problem, runner)), [ECHO], seed, 48), []
         for _ in range(30):
-            cases = explorer.draw(turn := explorer.next_turn())
+            cases = explorer.draw(turn := explorer.schedule.next_turn())
             explorer.learn(turn, [Seen(case, case.data[-2:]) for case in cases])
             tried += [case.data for case in cases]
         return tried

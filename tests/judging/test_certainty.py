@@ -4,9 +4,10 @@ import pytest
 
 from countercase.judging.judge import Judge
 from countercase.judging.results import Run
-from countercase.problem.determinacy import Determinacy, stated_denial, stated_determinacy
+from countercase.problem.determinacy import Determinacy, stated_determinacy
 from countercase.problem.load import load_problem
 from countercase.problem.model import Comparison, Problem, Statement, Verdict
+from countercase.problem.openings import stated_denial
 from countercase.store import digest
 
 FREE = Comparison(many_answers=True, determined_opening=1)

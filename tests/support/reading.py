@@ -14,7 +14,7 @@ def source_of(statement, *samples):
 def spec_of(statement, *samples):
     source = source_of(statement, *samples)
     assert source is not None
-    return Spec(source, None)
+    return Spec(source, None, "statement")
 
 
 def accepts(spec, text):

@@ -7,10 +7,12 @@ from copy import replace
 from countercase.attack.case import Case, Observation, made_cases
 from countercase.attack.trial import Trial
 from countercase.evidence.rules import Evidence
+from countercase.judging.execution import ASLEEP
 from countercase.judging.sanitizers import quoted_line, sanitizer_complaint
 from countercase.problem.model import Verdict
 
 _FRAME = re.compile(r'File "(?:[^"]*/)?(?:main|solution)\.py", line (\d+)|\.java:(\d+)\)|\.rs:(\d+):')
+_FLUSHES = {".py": "print(..., flush=True)", ".java": "flush() on its writer", ".rs": "stdout().flush()"}
 _MEASURABLE_SECONDS = 0.02
 _MOST_GROWTH_SIZE = 2**17
 
@@ -19,7 +21,10 @@ def diagnose(trial: Trial, observation: Observation, neighbour: Observation | No
     found = observation.evidence
     assert found.wrong
     sentences: list[str | None] = [_opening(trial, found)]
-    if found.verdict == Verdict.TLE:
+    if found.run.detail == ASLEEP and trial.arena.problem.interactor:
+        flush = _FLUSHES.get(trial.candidate.suffix, "fflush(stdout) or cout.flush()")
+        sentences.append(f"If it has printed a line that the dialogue lacks, it forgot to flush: use {flush}.")
+    elif found.verdict == Verdict.TLE:
         sentences.append(_growth(trial, observation.case))
     elif found.proven_wrong:
         sentences.append(_sanitizer_line(trial, found))
@@ -33,6 +38,7 @@ def _opening(trial: Trial, found: Evidence) -> str:
     assert found.wrong
     names = {Verdict.WA: "Wrong answer", Verdict.TLE: "Too slow", Verdict.MLE: "Too much memory"}
     name = "Undefined behaviour" if found.kind == "checked" else names.get(found.verdict, "Crash")
+    name = "Stuck" if found.run.detail == ASLEEP else name
     frames = [int(next(filter(None, groups))) for groups in _FRAME.findall(found.run.stderr)]
     if found.run.failure == Verdict.RE and frames:
         innermost = frames[-1 if trial.candidate.suffix == ".py" else 0]

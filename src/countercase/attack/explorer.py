@@ -50,9 +50,6 @@ class Explorer:
         if self._spec:
             self._spec.move_to(self._arena.judge.runner)
 
-    def next_turn(self) -> SearchTurn | None:
-        return self.schedule.next_turn()
-
     def draw(self, turn: SearchTurn, deadline: float = math.inf) -> list[Case]:
         """Untried inputs, smallest first, perhaps none."""
         drawn = sorted(turn.strategy.draw(turn.count, turn.rng, deadline), key=lambda case: simplicity(case.data))

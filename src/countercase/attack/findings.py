@@ -13,6 +13,7 @@ from countercase.attack.trial import Trial
 from countercase.evidence.legs import Leg
 from countercase.evidence.regularities import Regularity
 from countercase.inputs.freeform import tidy
+from countercase.judging.execution import ASLEEP
 from countercase.problem.model import Program, Verdict, read_data
 from countercase.progress import Progress, silent
 
@@ -90,8 +91,9 @@ def _outcome(trial: Trial, final: Observation, neighbour: Observation | None = N
     assert found.wrong and found.legal
     answer = found.answer.output
     expected = None if answer is None or trial.arena.problem.interactor else read_data(answer)
+    dialogue = trial.arena.judge.dialogue(trial.candidate, found.input) if trial.arena.problem.interactor else None
     shown = Counterexample(
-        found.input, final.case.generator(), expected, read_data(found.run.output), found.legal, found.wrong
+        found.input, final.case.generator(), expected, read_data(found.run.output), found.legal, found.wrong, dialogue
     )
     diagnosis = diagnose(trial, final, neighbour)
     return Outcome(found.status, found.verdict, diagnosis, shown, set_up_error=_set_up_error(found.wrong))
@@ -107,7 +109,7 @@ def _shrunk(
     start, evidence, is_large = found, found.evidence, len(found.case.data) > _SLOW_SHRINK_BYTES
     if evidence.verdict == Verdict.TLE:
         # Cutting a large input down would end on one that is barely too slow. A small one may hide an endless loop.
-        if is_large or not evidence.proven_wrong:
+        if is_large or not evidence.proven_wrong or evidence.run.detail == ASLEEP:
             return Shrunk(found, None)
         start = Observation(found.case, replace(evidence, wrong=Leg("weak", "it is slow")))
         # A smaller one has only been seen to be slow, which is no finding yet.

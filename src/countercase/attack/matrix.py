@@ -6,9 +6,11 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from copy import replace
 from dataclasses import dataclass
+from functools import partial
 
 from countercase.attack.arena import Arena
 from countercase.attack.case import Case
+from countercase.attack.fast_path import FastPath
 from countercase.attack.feedback import Seen
 from countercase.attack.trial import patience_for
 from countercase.evidence.oracle import NO_ANSWER, Answer
@@ -38,7 +40,7 @@ class Disproof:
 class Matrix:
     def __init__(self, arena: Arena, programs: Sequence[Program]) -> None:
         self.arena, self.programs = arena, programs
-        self.splits = Counter[Split]()
+        self.fast = FastPath(arena.lenient_judge, programs)
         self.examples: dict[Split, Case] = {}
         """The smallest input for each split."""
         self.unlikely: dict[Split, set[int | None]] = {}
@@ -62,11 +64,23 @@ class Matrix:
         inputs = [case.data for case in cases]
         seconds = min(self.arena.problem.limits.time, max(patience_for(inputs, patient), 3 * usual))
         members = [index for index in members if self._stalls[index] < (1 if patient else _MOST_STALLS)]
-        columns = self.for_each(members, lambda index: self._runs(index, inputs, seconds, deadline))
+        served = self.fast.served if self.fast.takes(inputs) and not patient else []
+        columns = self.for_each(members, lambda index: self._runs(index, inputs, seconds, deadline, served))
         answers = self.arena.oracle.answers(inputs, seconds, deadline) if self.arena.has_oracle else None
         # A program that did not get to an input could not lose on it, so only whole rows count.
         rows = zip(cases, answers or [NO_ANSWER] * len(cases), zip(*columns, strict=False), strict=False)
-        return [self._record(case, dict(zip(members, runs, strict=True)), answer) for case, answer, runs in rows]
+        seen = []
+        for case, answer, row in rows:
+            runs = dict(zip(members, row, strict=True))
+            traces = tuple(runs[index].trace if index in runs else b"" for index in range(len(self.programs)))
+            split = self._split(case.data, runs)
+            # A served run only nominates an input.
+            if any(traces) and len(set(split) - {None}) > 1 and self._would_be_example(split, case):
+                again = self.for_each(members, partial(self._runs, inputs=[case.data], seconds=seconds))
+                runs = {index: column[0] for index, column in zip(members, again, strict=True)}
+                split = self._split(case.data, runs)
+            seen.append(replace(self._record(case, runs, split, answer), traces=traces))
+        return seen
 
     def for_each(self, members: Sequence[int], work: Callable[[int], list[Run]]) -> list[list[Run]]:
         threads = ThreadPoolExecutor(self._judge.runner.jobs)
@@ -98,65 +112,82 @@ class Matrix:
             self.disproofs.setdefault(index, Disproof(found.verdict, opening + found.wrong.reason, input))
         return found
 
-    def agree(self, a: Data, b: Data) -> bool:
+    def agree(self, input: bytes, a: Data, b: Data) -> bool:
         problem = self.arena.problem
         if a == b or problem.interactor:
             return True
         if problem.comparison.many_answers or problem.checker:
-            return _headline(a) == _headline(b)
+            return denies_solution(a) == denies_solution(b) and self.arena.rules.output.agree(input, a, b)
         return self._judge.same(a, b)
 
-    def _runs(self, index: int, inputs: list[bytes], seconds: float, deadline: float) -> list[Run]:
-        limits, runs = replace(self.arena.problem.limits, time=seconds), list[Run]()
+    def _runs(
+        self,
+        index: int,
+        inputs: list[bytes],
+        seconds: float,
+        deadline: float | None = None,
+        served: Sequence[Program] = (),
+    ) -> list[Run]:
+        program, runs = self.programs[index], list[Run]()
+        limits = replace(self.arena.problem.limits, time=seconds)
         while len(runs) < len(inputs):
             more = self._judge.run_many(
-                self.programs[index], inputs[len(runs) :], limits=limits, deadline=deadline, until_failure=True
+                program,
+                inputs[len(runs) :],
+                limits=limits,
+                deadline=deadline,
+                until_failure=True,
+                served=program in served,
             )
             runs += more
             if not more or more[-1].failure in (None, Verdict.TLE, Verdict.MLE):
                 break
         return runs
 
-    def _record(self, case: Case, runs: dict[int, Run], answer: Answer) -> Seen:
+    def _split(self, input: bytes, runs: dict[int, Run]) -> Split:
+        cells = {index: FAILED for index, run in runs.items() if run.failure not in (None, Verdict.TLE)}
+        outputs = {index: run.output for index, run in runs.items() if not run.failure}
+        distinct, answers = list(dict.fromkeys(outputs.values())), list[Data]()
+        numbers = {
+            output: FAILED for output in distinct if len(distinct) > 1 and self.arena.rules.output.fault(input, output)
+        }
+        for output in distinct:
+            if output not in numbers:
+                alike = (number for number, other in enumerate(answers) if self.agree(input, other, output))
+                numbers[output] = next(alike, len(answers))
+                answers += [output] * (numbers[output] == len(answers))
+        cells |= {index: numbers[output] for index, output in outputs.items()}
+        return tuple(map(cells.get, range(len(self.programs))))
+
+    def _record(self, case: Case, runs: dict[int, Run], split: Split, answer: Answer) -> Seen:
         finished = {index: run for index, run in runs.items() if not run.failure}
-        outputs: list[Data] = []
-        cells: dict[int, int] = {index: FAILED for index, run in runs.items() if run.failure not in (None, Verdict.TLE)}
         for index, run in finished.items():
-            self.longest[index] = max(self.longest[index], run.time)
-            cells[index] = next((n for n, other in enumerate(outputs) if self.agree(other, run.output)), len(outputs))
-            if cells[index] == len(outputs):
-                outputs.append(run.output)
+            self.longest[index] = max(self.longest[index], 0.0 if run.trace else run.time)
         self.inputs += 1
         self.compared += answer.trusted
-        split = tuple(map(cells.get, range(len(self.programs))))
+        is_split = len(set(split) - {None}) > 1
         # An input on which every program fails separates none, and may well be illegal.
         if finished:
             self._note_stalls(case, runs, min(run.time for run in finished.values()))
-            self._disprove(case, runs, answer)
-            if len(set(cells.values())) > 1:
-                self._count(split, case, finished)
+            if is_split or answer.trusted or self.arena.problem.checker:
+                self._disprove(case, runs, answer)
+            if is_split and self._would_be_example(split, case):
+                self._keep(split, case, finished)
         stalled = any(run.failure == Verdict.TLE for run in runs.values())
         seconds = max(run.time for run in runs.values())
-        output = outputs[0] if outputs and answer.output is None else answer.output
-        return Seen(
-            case,
-            output,
-            seconds,
-            seconds / self.arena.problem.limits.time,
-            stalled,
-            split if split in self.splits else None,
-        )
+        output = next((run.output for run in finished.values()), None) if answer.output is None else answer.output
+        strain = seconds / self.arena.problem.limits.time
+        return Seen(case, output, seconds, strain, stalled, split if split in self.examples else None)
 
-    def _count(self, split: Split, case: Case, runs: dict[int, Run]) -> None:
-        known = self.examples.get(split)
-        if known is None or simplicity(case.data) < simplicity(known.data):
-            if self.arena.legality([case.data])[0].strength == "refuted":
-                return
+    def _would_be_example(self, split: Split, case: Case) -> bool:
+        return split not in self.examples or simplicity(case.data) < simplicity(self.examples[split].data)
+
+    def _keep(self, split: Split, case: Case, runs: dict[int, Run]) -> None:
+        if self.arena.legality([case.data])[0].strength != "refuted":
             self.examples[split] = case
             self.unlikely[split] = {
                 split[i] for i, run in runs.items() if self._format.is_unlikely(run.output, case.data)
             }
-        self.splits[split] += 1
 
     def _note_stalls(self, case: Case, runs: dict[int, Run], quickest: float) -> None:
         for index, run in runs.items():
@@ -174,10 +205,3 @@ class Matrix:
         accused = [index for index, found in zip(open_cases, glances, strict=True) if found.proven_wrong]
         if accused and self.arena.can_prove_legal and self.arena.legality([case.data])[0].strength == "proven":
             self.for_each(accused, lambda index: [self.put_on_trial(index, case.data).run])
-
-
-def _headline(output: Data) -> object:
-    """What right answers still share where many are right: whether there is one, and a count or cost that opens it."""
-    lines = output.split(b"\n", 1) if isinstance(output, bytes) else []
-    opens_with_figure = len(lines) == 2 and lines[1].strip() and len(lines[0].split()) == 1
-    return denies_solution(output), opens_with_figure and lines[0].strip().lower()

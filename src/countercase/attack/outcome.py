@@ -17,6 +17,8 @@ class Counterexample:
     actual: bytes
     legal: Leg
     wrong: Leg
+    dialogue: bytes | None = None
+    """For an interactive problem, each line with who said it."""
 
 
 @dataclass(frozen=True)

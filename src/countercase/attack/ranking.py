@@ -61,6 +61,7 @@ def rank(
     """
     pool = _Pool(arena, programs, progress)
     explorer = pool.explorer(seed)
+    pool.build_for_search()
     began = time.monotonic()
     pool.search(explorer, began + budget * _SEARCH_SHARE)
     groups = pool.groups()
@@ -118,9 +119,15 @@ class _Pool:
         explorer.learn(None, [Seen(Case(read_data(test.input)), test.answer) for test in samples])
         return explorer
 
+    def build_for_search(self) -> None:
+        """Like the first builds, these do not count against the budget."""
+        if len(self._standing()) > 1 and len(self.matrix.programs) <= _CONTENDERS:
+            self._progress("Building for the search")
+            self.matrix.fast.open(is_timed=True)
+
     def search(self, explorer: Explorer, deadline: float) -> None:
         matrix, entrants, usual = self.matrix, self._entrants, self._usual
-        while time.monotonic() < deadline and len(self._standing()) > 1 and (turn := explorer.next_turn()):
+        while time.monotonic() < deadline and len(self._standing()) > 1 and (turn := explorer.schedule.next_turn()):
             self._progress(f"{matrix.inputs:,} inputs tried; {len(self._standing())} programs stand")
             began, patient = time.monotonic(), turn.strategy.patient
             # A program that crashes elsewhere is still a witness to what the answer is here.
@@ -154,7 +161,7 @@ class _Pool:
         """For each program, its worst margin in any split, then the sum of the votes against it."""
         worst, against = [0.0] * len(self.matrix.programs), [0.0] * len(self.matrix.programs)
         contested: set[int] = set()
-        for split in self.matrix.splits:
+        for split in self.matrix.examples:
             sides = _sides(split)
             weights = {answer: 0.0 if answer == FAILED else self.votes.weight(side) for answer, side in sides.items()}
             weights |= {
@@ -195,7 +202,7 @@ class _Pool:
         return outside or (a in disproofs) != (b in disproofs) or bool(self._splits_between(a, b))
 
     def _splits_between(self, a: int, b: int) -> list[Split]:
-        return [split for split in self.matrix.splits if split[a] != split[b] and None not in (split[a], split[b])]
+        return [split for split in self.matrix.examples if split[a] != split[b] and None not in (split[a], split[b])]
 
     def separators(self, winner: int, rivals: list[int], deadline: float) -> list[Separator]:
         found = []
@@ -218,7 +225,9 @@ class _Pool:
                 Observation.of(
                     one,
                     b,
-                    None if a.failure or (not b.failure and self.matrix.agree(a.output, b.output)) else differs,
+                    None
+                    if a.failure or (not b.failure and self.matrix.agree(one.data, a.output, b.output))
+                    else differs,
                 )
                 for one, a, b in zip(cases, ours, theirs, strict=False)
             ]

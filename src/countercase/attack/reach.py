@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from countercase.attack.case import Observation
 from countercase.attack.trial import Trial
+from countercase.evidence.output_check import WRITE_A_CHECKER
 from countercase.inputs.engine.styles import LARGEST
 
 _FEW_INPUTS = 100
@@ -51,7 +52,9 @@ class Reach:
     def _answers_unchecked(self, trial: Trial) -> Iterator[str]:
         arena, problem = trial.arena, trial.arena.problem
         if (problem.comparison.many_answers or arena.oracle.shows_other_answers) and not problem.checker:
-            yield "Many answers are right here, so an answer that differs was not held against it: give a --checker."
+            checked = "its format and " * arena.rules.output.splits_cases
+            yield f"Many answers are right here, so only {checked}what the statement determines could be checked."
+            yield f"To check whole solutions, {WRITE_A_CHECKER}."
         elif not arena.has_oracle and not problem.interactor:
             yield "No answer was compared, but on the problem's tests: give a slow but correct program with --ref."
         elif not arena.oracle.suits_checker:

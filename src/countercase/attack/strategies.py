@@ -191,8 +191,9 @@ def strategies_for(
         return chosen
     if spec:
         largest = Largest(spec, hints, aimed_shapes)
-        # Of an output that is partly free, only the first case's answer can be found and compared.
-        packs = spec.has_cases and (problem.comparison.determined or problem.checker is not None)
+        # Of an output that is partly free, and whose format is unknown, only the first case's answer can be found.
+        is_judged = problem.comparison.determined or problem.checker or problem.interactor
+        packs = spec.has_cases and bool(is_judged or arena.rules.output.splits_cases)
         packings = _PACKINGS if packs else (1, 1, 1, 1, 1, 1, 1, 3) if spec.has_cases else (1,)
         chosen += [
             InOrder(spec),

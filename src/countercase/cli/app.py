@@ -11,7 +11,7 @@ from countercase.cli.shell import printable
 from countercase.errors import CountercaseError, Fault
 
 COMMANDS = (
-    *("hack", "judge", "spec", "gen", "validate", "select", "repair", "solve", "contest"),
+    *("hack", "judge", "spec", "gen", "validate", "checker", "interactor", "select", "repair", "solve", "contest"),
     *("bench", "report", "curate", "demonstrate", "train", "listen", "mcp", "doctor"),
 )
 """Each is the `command` of the module with its name. Those modules import the library only when they run."""

@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from countercase.cli.shell import printable
+from countercase.cli.shell import Shell, console, printable
 from countercase.serial import as_text
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+    from countercase.commands.skeletons import SkeletonResult
 
 _LINES = 20
 _COLUMNS = 200
@@ -35,6 +37,11 @@ def print_lines(console: Console, lines: Iterable[str]) -> None:
 def print_notes(console: Console, notes: Iterable[str]) -> None:
     for note in notes:
         console.print(printable(note), style="dim", soft_wrap=True)
+
+
+def show_skeleton(shell: Shell, result: SkeletonResult) -> None:
+    shell.show(result, lambda *_: print(f"Wrote {result.saved}\n" if result.saved else result.source, end=""))
+    print_notes(console(stderr=True), [f"Left for you: {what}." for what in result.to_do])
 
 
 def skipped_notes(skipped: Iterable[str]) -> list[str]:

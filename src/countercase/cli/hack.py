@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from countercase.cli.options import Checker, Gen, Ref, SpecFile, Validator, count_option
+from countercase.cli.options import Checker, Gen, Interactor, Ref, SpecFile, Validator, count_option
 from countercase.cli.shell import BUDGET, MODEL, RUNNING, ProblemArgument, Shell, shared
 
 EXIT_STATUS = {"survived": 0, "broken": 1, "suspect": 3}
@@ -25,6 +25,7 @@ def command(
     gen: Gen = None,
     validator: Validator = None,
     checker: Checker = None,
+    interactor: Interactor = None,
     save: Annotated[bool, typer.Option("--save", help="Add the counterexample to the problem's tests.")] = False,
     method: Annotated[
         Literal["engine", "arbiter"], typer.Option(help="arbiter plays only the published episode, with a model.")
@@ -39,8 +40,8 @@ def command(
     if candidate is None:
         from countercase.commands.hack_package import hack_package
 
-        if input or runs is not None or method != "engine":
-            raise UserError("--input, --runs and --method need a CANDIDATE")
+        if input or interactor or runs is not None or method != "engine":
+            raise UserError("--input, --interactor, --runs and --method need a CANDIDATE")
         with shell.working() as options:
             attacked = hack_package(
                 problem, ref=ref or (), spec=spec, gen=gen, validator=validator, checker=checker, save=save, **options
@@ -57,6 +58,7 @@ def command(
             gen=gen,
             validator=validator,
             checker=checker,
+            interactor=interactor,
             save=save,
             method=method,
             runs=runs,

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from countercase.commands.hack_package import PackageHackResult
 
 _LINES_OF_READING = 12
+_LINES_AT_EACH_END = 8
 _COLOURS = {"broken": "red", "suspect": "yellow", "survived": "green"}
 
 
@@ -23,10 +24,13 @@ def render(console: Console, result: HackResult) -> None:
     effort = f"{result.runs:,} input{'s' * (result.runs != 1)} in {result.seconds:.1f} s"
     console.print(printable(f"  {result.candidate}, after {effort}\n"), soft_wrap=True)
     if result.input is not None:
-        print_block(console, "Input", result.input)
+        print_block(console, "Input" if result.dialogue is None else "Hidden input", result.input)
         if result.expected is not None:
             print_block(console, "Expected", result.expected)
-        print_block(console, "Actual", result.actual or b"")
+        if result.dialogue is None:
+            print_block(console, "Actual", result.actual or b"")
+        else:
+            _print_dialogue(console, result.dialogue)
         console.print()
     console.print(printable(result.diagnosis), soft_wrap=True)
     if result.legal and result.wrong:
@@ -43,6 +47,15 @@ def render(console: Console, result: HackResult) -> None:
         print_notes(console, ["Tried: " + ", ".join(f"{name} {count:,}" for name, count in result.tried.items())])
     _print_reading(console, result)
     print_notes(console, [*result.notes, *([f"Saved as {result.saved}"] if result.saved else [])])
+
+
+def _print_dialogue(console: Console, dialogue: bytes) -> None:
+    """It goes wrong at its end."""
+    lines = dialogue.splitlines()
+    count, left_out = sum(line.startswith(b"program") for line in lines), len(lines) - 2 * _LINES_AT_EACH_END
+    if left_out > 1:
+        lines[_LINES_AT_EACH_END:-_LINES_AT_EACH_END] = [b"... %d more lines" % left_out]
+    print_block(console, f"Dialogue, with {count:,} line{'s' * (count != 1)} from the program", b"\n".join(lines))
 
 
 def _print_reading(console: Console, result: HackResult) -> None:

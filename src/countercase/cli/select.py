@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from countercase.cli.options import Checker, Gen, Ref, SpecFile, Validator
+from countercase.cli.options import Checker, Gen, Interactor, Ref, SpecFile, Validator
 from countercase.cli.shell import BUDGET, MODEL, RUNNING, ProblemArgument, Shell, printable, shared
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ def command(
     gen: Gen = None,
     validator: Validator = None,
     checker: Checker = None,
+    interactor: Interactor = None,
 ) -> None:
     """Rank a pool of programs and name the winner."""
     from countercase.commands.select import select
@@ -43,6 +44,7 @@ def command(
             gen=gen,
             validator=validator,
             checker=checker,
+            interactor=interactor,
             **options,
         )
     shell.show(result, _render)

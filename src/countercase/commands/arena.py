@@ -1,6 +1,7 @@
 """The one place that assembles an arena: from the files that a user names, or from a data set's."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import replace
@@ -9,12 +10,14 @@ from itertools import islice
 from countercase.attack.arena import Arena
 from countercase.commands.workspace import ProgramLike, Workspace, as_program, as_programs
 from countercase.errors import UserError
+from countercase.inputs.spec import Spec
 from countercase.judging.judge import Judge
+from countercase.judging.runner import Runner
 from countercase.judging.scores import overall
 from countercase.judging.submissions import runnable, with_derived_time_limit
 from countercase.judging.tools import tool_from
 from countercase.problem.load import load_program
-from countercase.problem.model import Problem, Program, Verdict
+from countercase.problem.model import Problem, Program, Verdict, read_data
 
 type PathLike = str | os.PathLike[str]
 
@@ -30,6 +33,7 @@ def open_arena(
     gen: ProgramLike | None = None,
     validator: ProgramLike | None = None,
     checker: ProgramLike | None = None,
+    interactor: ProgramLike | None = None,
 ) -> tuple[Arena, list[str]]:
     """The arena, and notes for the user on what it had to do without."""
     judge, notes = workspace.judge, []
@@ -40,7 +44,9 @@ def open_arena(
         problem = replace(problem, validators=(tool_from(as_program(validator), "validator"),))
     if checker is not None:
         problem = replace(problem, checker=tool_from(as_program(checker), "checker"))
-    judge = Judge(problem, judge.runner)
+    if interactor is not None:
+        problem = replace(problem, interactor=tool_from(as_program(interactor), "interactor"))
+    judge = Judge(_with_hidden_inputs(problem, judge.runner), judge.runner)
     try:
         judge.validate([])
     except UserError as error:
@@ -49,6 +55,17 @@ def open_arena(
         notes.append(f"The spec stands in for the package's validator, because {error}.")
         judge = Judge(replace(problem, validators=()), judge.runner)
     return Arena(judge, references=as_programs(ref), generator=None if gen is None else as_program(gen)), notes
+
+
+def _with_hidden_inputs(problem: Problem, runner: Runner) -> Problem:
+    """An interactor may bring its own spec. Samples that show the dialogue are then no inputs."""
+    source = problem.interactor.program.source if problem.interactor else ""
+    if not re.search(r"^def spec\(", source, re.MULTILINE):
+        return problem
+    source = problem.spec_source or source
+    refusals = Spec(source, runner).validate([read_data(test.input) for test in problem.tests])
+    tests = [test for test, why in zip(problem.tests, refusals, strict=True) if not (why and test.sample)]
+    return replace(problem, spec_source=source, tests=tuple(tests))
 
 
 def public_arena(workspace: Workspace, problem: Problem, ref: ProgramLike | Sequence[ProgramLike] = ()) -> Arena:

@@ -68,6 +68,8 @@ class HackResult:
     kept: Path | None = None
     """A copy in the cache of an input that is too long to show."""
     usage: Usage | None = None
+    dialogue: bytes | None = None
+    """For an interactive problem, what the program and the judge said on `input`."""
     transcripts: list[Transcript] = field(default_factory=list)
     command: str = "hack"
 
@@ -82,6 +84,7 @@ def hack(
     gen: ProgramLike | None = None,
     validator: ProgramLike | None = None,
     checker: ProgramLike | None = None,
+    interactor: ProgramLike | None = None,
     save: bool = False,
     method: Method = "engine",
     tools: ToolSet = "published",
@@ -108,7 +111,9 @@ def hack(
         [program] = workspace.solutions(candidate)
         if save:
             check_can_save(workspace.problem)
-        arena, notes = open_arena(workspace, ref=ref, spec=spec, gen=gen, validator=validator, checker=checker)
+        arena, notes = open_arena(
+            workspace, ref=ref, spec=spec, gen=gen, validator=validator, checker=checker, interactor=interactor
+        )
         arena = against(ready_for_attack(arena, workspace), program)
         start = [] if input is None else [_starting_input(arena, input)]
         result = hack_in(arena, workspace, program, start=start, method=method, tools=tools, runs=runs, alone=True)
@@ -180,6 +185,7 @@ def hack_in(
         seconds=round(time.monotonic() - began, 2),
         notes=_notes(arena, outcome, start, with_model=usage is not None),
         usage=usage,
+        dialogue=found.dialogue if found else None,
         transcripts=transcripts,
     )
 

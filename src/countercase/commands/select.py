@@ -95,6 +95,7 @@ def select(
     gen: ProgramLike | None = None,
     validator: ProgramLike | None = None,
     checker: ProgramLike | None = None,
+    interactor: ProgramLike | None = None,
     **options: Unpack[Options],
 ) -> SelectResult:
     """Rank the programs, seeing only the problem's samples. With a `model`, written brute forces settle splits."""
@@ -105,7 +106,9 @@ def select(
         raise UserError(f"select takes from 1 to {MOST_PROGRAMS} programs, and at least one vote for each")
     with open_workspace(problem, options) as workspace:
         pool = _Entrants(workspace.solutions(given))
-        arena, notes = open_arena(workspace, ref=ref, spec=spec, gen=gen, validator=validator, checker=checker)
+        arena, notes = open_arena(
+            workspace, ref=ref, spec=spec, gen=gen, validator=validator, checker=checker, interactor=interactor
+        )
         if method in ("random", "samples"):
             return pool.by_chance(arena, workspace.seed, method)
         if method == "majority" or (method == "agreement" and not workspace.model):

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from countercase.evidence.legs import Leg
+from countercase.evidence.promises import Promise, promise_in
 from countercase.evidence.regularities import Regularities, Regularity
 from countercase.inputs.origin import find_spec
 from countercase.inputs.spec import Spec, SpecError
@@ -60,6 +61,15 @@ class Legality:
         # These inputs are drawn with no regard to the promises, so a validator that checks any will refuse some.
         return promises if all(self._judge.screen(drawn)) else ()
 
+    @cached_property
+    def promises(self) -> list[Promise]:
+        """Those of the open sentences that an answer can settle."""
+        return list(filter(None, map(promise_in, self.open_sentences)))
+
+    @property
+    def awaits_answers(self) -> bool:
+        return 0 < len(self.promises) == len(self.open_sentences)
+
     def test_with(self, data: bytes) -> Test | None:
         return next((test for test in self._tests_by_size.get(len(data), ()) if read_data(test.input) == data), None)
 
@@ -95,7 +105,7 @@ class Legality:
     def _accepted_by_validators(self, data: bytes) -> Leg:
         if self.open_sentences:
             reason = f"the validator accepts it, but seems not to check: {_quoted(self.open_sentences)}"
-            return Leg("weak", reason, "check that by hand, or add it to the validator")
+            return Leg("weak", reason, "check that by hand, or add it to the validator", self.awaits_answers)
         read = self._readers_spec
         if read and read.complete and (why := read.validate([data])[0]):
             reason = f"the validator accepts it, but the statement does not: {why}"
@@ -114,10 +124,14 @@ class Legality:
         ]
 
     def _accepted_by(self, spec: Spec, data: bytes) -> Leg:
-        if not spec.complete:
-            reason = f"the spec accepts it, but does not enforce: {_quoted(spec.skipped)}"
-            return Leg("weak", reason, f"check those by hand, or {_FINISH_THE_SPEC}")
-        if not spec.proves_legality:
+        if spec.complete:
+            return self._apart_from_open_sentences(spec, data)
+        reason = f"the spec accepts it, but does not enforce: {_quoted(spec.skipped)}"
+        awaits_answer = self.awaits_answers and self._apart_from_open_sentences(spec, data).strength == "proven"
+        return Leg("weak", reason, f"check those by hand, or {_FINISH_THE_SPEC}", awaits_answer)
+
+    def _apart_from_open_sentences(self, spec: Spec, data: bytes) -> Leg:
+        if not spec.is_trusted:
             return Leg("weak", "only a spec that a model wrote accepts it", "read that spec, and pass it with --spec")
         if spec.cautious and (why := spec.cautious.validate([data])[0]):
             reason = f"the spec accepts it, but the story or the samples suggest a condition that it breaks: {why}"

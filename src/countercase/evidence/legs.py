@@ -12,5 +12,7 @@ class Leg:
     reason: str
     remedy: str = ""
     """What would settle a weak leg."""
+    awaits_answer: bool = field(default=False, repr=False)
+    """All that is open is a promise about the input's answer."""
     set_up_error: bool = field(default=False, repr=False)
     """This machine lacks something that the program needs, so there is no verdict to give the user."""

@@ -1,5 +1,6 @@
 """Where right answers come from: the problem's tests, references, or a model's brute forces that agree."""
 
+import re
 import time
 from collections.abc import Callable, Sequence
 from copy import replace
@@ -17,6 +18,7 @@ from countercase.problem.model import Data, Program, Test, Verdict, read_data
 
 GIVE_A_REFERENCE = "give a correct program with --ref"
 
+_WRAPS_SILENTLY = re.compile(r"\b(?:unsigned|u(?:ll|int\d*|64)|uint\w*_t|__uint128_t|numpy|numba|ctypes)\b")
 _TIMEOUTS_PER_BATCH = 2
 _TESTS_FOR_A_CHECKER = 4
 _SLOWDOWN_WHEN_CHECKED = 3
@@ -96,7 +98,7 @@ class Oracle:
         inputs = [read_data(test.input) for test in problem.tests if test.official][:_TESTS_FOR_A_CHECKER]
         runs = self._runs(self.programs[0], inputs, 2 * problem.limits.time, None, fresh=False)
         return all(
-            run.failure or self._passes_checker(data, run.output) for data, run in zip(inputs, runs, strict=False)
+            run.failure or self.passes_checker(data, run.output) for data, run in zip(inputs, runs, strict=False)
         )
 
     def answers(
@@ -142,7 +144,7 @@ class Oracle:
         doubts = [self._flaw(program, data, answer.output) for program in self.programs]
         # One sound program vouches for what the others printed too.
         doubt = doubts[0] if all(doubts) else ""
-        if not doubt and self._judge.problem.checker and not self._passes_checker(data, answer.output):
+        if not doubt and self._judge.problem.checker and not self.passes_checker(data, answer.output):
             doubt = "the checker does not accept the reference's own output here"
         self.has_erred |= bool(doubt)
         return replace(answer, doubt=doubt)
@@ -153,6 +155,17 @@ class Oracle:
             return False
         return bool(self._flaw(self.programs[0], data, answer.output))
 
+    def is_exact_on(self, data: bytes) -> bool:
+        """Whether a reference's integers cannot have wrapped round unnoticed."""
+
+        def is_exact(program: Program) -> bool:
+            if _WRAPS_SILENTLY.search(program.source):
+                return False
+            is_checked = self._judge.runner.has_checked_build(program)
+            return program.suffix == ".py" or (is_checked and not self._checked_run(program, data).failure)
+
+        return any(map(is_exact, self.programs))
+
     @cached_property
     def _is_sound_on_samples(self) -> bool:
         samples = zip(self._judge.problem.samples, self._on_samples, strict=False)
@@ -161,16 +174,19 @@ class Oracle:
     def _flaw(self, program: Program, data: bytes, output: Data) -> str:
         if not self._judge.runner.has_checked_build(program):
             return ""
-        limits = self._judge.problem.limits
-        limits = replace(limits, time=_SLOWDOWN_WHEN_CHECKED * limits.time, memory=max(limits.memory, 2048))
-        run = self._judge.run(program, data, limits=limits, checked=True)
+        run = self._checked_run(program, data)
         if run.failure == Verdict.RE and (complaint := sanitizer_complaint(run.stderr, program)):
             return f"a checked build of the reference {program.name} reports {complaint}"
         if not run.failure and not self._agree(data, output, run.output):
             return f"the answer of the reference {program.name} changes with the compiler's flags"
         return ""
 
-    def _passes_checker(self, data: bytes, output: Data) -> bool:
+    def _checked_run(self, program: Program, data: bytes) -> Run:
+        limits = self._judge.problem.limits
+        limits = replace(limits, time=_SLOWDOWN_WHEN_CHECKED * limits.time, memory=max(limits.memory, 2048))
+        return self._judge.run(program, data, limits=limits, checked=True)
+
+    def passes_checker(self, data: bytes, output: Data) -> bool:
         try:
             return self._judge.rule(data, output, Run(None, output)).verdict == Verdict.AC
         except ToolFault:

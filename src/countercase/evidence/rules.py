@@ -1,33 +1,40 @@
 """The one ruling on a program and an input. Every command, experiment and reward takes it from here."""
 
 import re
+import time
 from collections.abc import Sequence
 from copy import replace
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import compress
 from typing import Literal
 
 from countercase.evidence.legality import Legality, outside
 from countercase.evidence.legs import Leg
 from countercase.evidence.oracle import GIVE_A_REFERENCE, NO_ANSWER, Answer, Oracle
+from countercase.evidence.output_check import WRITE_A_CHECKER, OutputCheck
 from countercase.evidence.output_format import OutputFormat
 from countercase.evidence.portability import on_any_toolchain
 from countercase.evidence.regularities import Regularity
 from countercase.inputs.spec import Spec
+from countercase.judging.execution import ASLEEP
 from countercase.judging.judge import Judge
 from countercase.judging.results import Ruling, Run
 from countercase.judging.tools import ToolFault, compiler_complaint, last_line, own_error, uncaught_exception
-from countercase.problem.model import Data, Program, Verdict
+from countercase.problem.model import Data, Program, Verdict, read_data
 
 type Status = Literal["broken", "suspect", "survived"]
 
 _TIME_MARGIN = 1.25
 """Machines differ, so a run is proven too slow only if it is still going at this many time limits."""
+_FAR_OVER = 2.0
 _MARGIN_OVER_A_DEFAULT = 5.0
 _NEAR_LIMIT = 0.9
 """A warm interpreter hides start-up costs, so a run that used this share of a limit is repeated afresh."""
 _LEAST_SECONDS_FOR_AN_ANSWER = 1.0
 _PROBE_SECONDS, _FEWEST_PROBES = 0.5, 5
+_ANSWERS_TO_VET, _SECONDS_TO_VET = 100, 5.0
+_BY_FORMAT = "output"
 _YES_OR_NO = re.compile(rb"(?m)^ *(?:yes|no) *$", re.IGNORECASE)
 _NO_SOLUTION = re.compile(rb"\s*(?:-1|no|impossible|no solution|none|:\()\s*", re.IGNORECASE)
 
@@ -71,6 +78,8 @@ class Rules:
         self.problem, self.judge = judge.problem, _lenient(judge)
         self.legality = Legality(judge, spec)
         self.oracle = Oracle(self.judge, references, self.legality.test_with)
+        self.output = OutputCheck(self.problem)
+        self._vet_output_spec = cache(self._try_output_spec)
         self.relied_on = lru_cache(maxsize=64)(self._relied_on)
 
     def rule(
@@ -106,8 +115,15 @@ class Rules:
 
     def glance(self, inputs: Sequence[bytes], runs: Sequence[Run], answers: Sequence[Answer]) -> list[Evidence]:
         """The second leg as these runs show it. It nominates an input: only a `replay` can carry a verdict."""
-        rulings = self.judge.rule_many(inputs, [answer.output for answer in answers], runs)
-        return list(map(self._evidence, inputs, answers, rulings, strict=False))
+        # A checker costs a run, and has nothing to say against the reference's very output.
+        rows = list(zip(inputs, answers, runs, strict=False))
+        asked = [at for at, (_, one, run) in enumerate(rows) if not self._is_copy(run, one)]
+        given = [inputs[at] for at in asked], [answers[at].output for at in asked], [runs[at] for at in asked]
+        rulings = dict(zip(asked, self.judge.rule_many(*given), strict=True))
+        return [
+            self._evidence(input, answer, rulings.get(at) or Ruling(Verdict.AC, run))
+            for at, (input, answer, run) in enumerate(rows)
+        ]
 
     def replay(self, program: Program, earlier: Evidence) -> Evidence:
         """The second leg from fresh processes, with all the time that they are due."""
@@ -120,7 +136,7 @@ class Rules:
     def afresh(self, program: Program, earlier: Evidence) -> Evidence:
         input, limits = earlier.input, self.problem.limits
         alone = earlier.run.failure == Verdict.TLE or earlier.run.time > _NEAR_LIMIT * limits.time
-        run = self.judge.run(program, input, limits=replace(limits, time=self.patience), fresh=True, alone=alone)
+        run = self._timed(program, input, alone=alone)
         if run.failure == Verdict.TLE and not alone:
             return self.afresh(program, replace(earlier, run=run))
         found = self._too_slow(input, run) if run.failure == Verdict.TLE else self._ended(input, run, earlier.answer)
@@ -133,18 +149,26 @@ class Rules:
         return replace(found, wrong=on_any_toolchain(self.judge, program, input, run, found.wrong, is_right))
 
     def unless_illegal(self, found: Evidence) -> Evidence:
-        """Where nothing vouches for an input, a reference that is undefined on it says that it breaks a promise."""
-        is_open = found.wrong and found.verdict != Verdict.TLE and not self.legality.can_prove
-        return (
-            Evidence(found.input, found.run) if is_open and self.oracle.objects_to(found.input, found.answer) else found
-        )
+        """Where nothing vouches for an input, the reference may show that it breaks a promise."""
+        if not found.wrong or found.verdict == Verdict.TLE or self.legality.can_prove:
+            return found
+        answer = read_data(found.answer.output or b"")
+        is_too_large = any(promise.fits(answer) is False for promise in self.legality.promises)
+        is_illegal = is_too_large or self.oracle.objects_to(found.input, found.answer)
+        return Evidence(found.input, found.run) if is_illegal else found
 
     def with_legality(self, program: Program, found: Evidence) -> Evidence:
         [legal] = self.legality.legs([found.input])
+        if found.wrong and legal.awaits_answer:
+            legal = self._with_promises(found, legal)
         is_ours = found.wrong and legal.strength != "refuted" and not self.legality.test_with(found.input)
         if is_ours and (broken := self.legality.regularities.broken_by(found.input, self.relied_on(program))):
             doubt = outside(broken, "; the program fails only on such inputs, so the statement probably promises it")
-            legal = doubt if self.legality.can_prove else replace(legal, reason=f"{legal.reason}; and {doubt.reason}")
+            legal = (
+                doubt
+                if self.legality.can_prove or legal.strength == "proven"
+                else replace(legal, reason=f"{legal.reason}; and {doubt.reason}")
+            )
         return replace(found, legal=legal)
 
     @property
@@ -152,6 +176,34 @@ class Rules:
         """The CPU seconds after which a run is proven too slow."""
         limits = self.problem.limits
         return limits.time * (_MARGIN_OVER_A_DEFAULT if "time" in limits.defaulted else _TIME_MARGIN)
+
+    def _timed(self, program: Program, input: bytes, *, alone: bool) -> Run:
+        """A busy machine slows a run by as much as the margin, so one that is not far over is timed twice."""
+        limits = self.problem.limits
+        for seconds in (max(self.patience, _FAR_OVER * limits.time * alone), self.patience):
+            run = self.judge.run(program, input, limits=replace(limits, time=seconds), fresh=True, alone=alone)
+            if run.failure == Verdict.TLE or run.time <= self.patience:
+                break
+        return run
+
+    def _with_promises(self, found: Evidence, legal: Leg) -> Leg:
+        input, answer, promises = found.input, found.answer, self.legality.promises
+        if answer.output is None:
+            [answer] = self.oracle.answers([input], 2 * self.problem.limits.time)
+        output = read_data(answer.output or b"")
+        if not answer.trusted or self.oracle.origin == "model":
+            return replace(legal, remedy=f"{GIVE_A_REFERENCE}, whose answer can show that")
+        bounds = [promise for promise in promises if promise.limit]
+        if bounds and not (all(promise.fits(output) for promise in bounds) and self.oracle.is_exact_on(input)):
+            return legal
+        if bounds != promises and not self._is_solved(input, output):
+            return legal if self.problem.checker else replace(legal, remedy=f"{legal.remedy}; or {WRITE_A_CHECKER}")
+        return Leg("proven", "the reference's answer keeps the statement's promise, and all else is checked")
+
+    def _is_solved(self, input: bytes, answer: bytes) -> bool:
+        """Whether the answer proves that the input has a solution."""
+        has_denial = any(map(denies_solution, answer.splitlines()))
+        return not has_denial and self.judge.checker_verifies and self.oracle.passes_checker(input, answer)
 
     def _relied_on(self, program: Program) -> list[Regularity]:
         """The samples' regularities without which the program mostly fails, if it never fails with them all."""
@@ -182,6 +234,8 @@ class Rules:
     def _too_slow(self, input: bytes, run: Run) -> Evidence:
         limit = self.problem.limits.time
         wrong = Leg("proven", f"it was still running after {self.patience:g} s, and the limit is {limit:g} s")
+        if run.detail == ASLEEP and self.problem.interactor:
+            wrong = Leg("proven", "it waits for the judge, and the judge waits for it")
         # The user's reference may be slow on purpose. An accepted solution may not.
         [answer] = self.oracle.answers([input], self.patience) if self.oracle.origin == "package" else [NO_ANSWER]
         if answer.failure == Verdict.TLE:
@@ -204,11 +258,28 @@ class Rules:
         seconds = max(_LEAST_SECONDS_FOR_AN_ANSWER, 3 * run.time, 2 * self.problem.limits.time * answered)
         [found] = self.glance([input], [run], [self.oracle.confirmed(input, answer, seconds)])
         if found.proven_wrong and not run.failure:
+            if found.kind == _BY_FORMAT:
+                self._vet_output_spec()
             [found] = self.glance([input], [run], [self.oracle.vetted(input, found.answer)])
         return found
 
+    def _is_copy(self, run: Run, answer: Answer) -> bool:
+        return not (run.failure or self.problem.interactor) and answer.trusted and answer.output == run.output
+
+    def _try_output_spec(self) -> None:
+        """On more of the reference's answers than a quick finding has shown it."""
+        if self.oracle.programs and self.legality.can_prove and (spec := self.legality.spec):
+            drawn = [*spec.in_order(None, _ANSWERS_TO_VET // 2)[0], *spec.sample(_ANSWERS_TO_VET)]
+            inputs = list(compress(drawn, self.judge.screen(drawn)))
+            deadline = time.monotonic() + _SECONDS_TO_VET
+            self.output.vet(inputs, self.oracle.answers(inputs, _PROBE_SECONDS, deadline, quick=True))
+
     def _evidence(self, input: bytes, answer: Answer, ruling: Ruling) -> Evidence:
         run, compared = ruling.run, ruling.certain and not ruling.run.failure
+        if not (ruling.certain or run.failure or self._looks_illegal(input, answer)) and (
+            wrong := self.output.leg(input, answer, run.output, is_legal=self.legality.can_prove)
+        ):
+            return Evidence(input, run, answer, Verdict.WA, wrong, _BY_FORMAT)
         if ruling.verdict == Verdict.AC:
             return Evidence(input, run, answer, compared=compared)
         if run.failure:
@@ -233,7 +304,9 @@ class Rules:
             return Leg("weak", reason, "give it the whole time limit")
         if answer.failure == run.failure and self.oracle.origin != "model":
             return Leg("weak", f"{reason}, but the reference fails too", "check that the input is legal")
-        if self.problem.interactor and answer.output is None and run.failure == Verdict.WA:
+        # A package's interactor may need an answer file, which a new input lacks.
+        is_packaged = self.problem.interactor and self.problem.interactor.convention != "unstated"
+        if is_packaged and answer.output is None and run.failure == Verdict.WA:
             return Leg("weak", reason, "give a program that the interactor accepts on this input with --ref")
         if run.failure == Verdict.MLE and "memory" in self.problem.limits.defaulted:
             return Leg("weak", f"{reason}, and the problem names no limit", "give --memory-limit")
@@ -251,7 +324,7 @@ class Rules:
             denies = any(map(denies_solution, (ruling.run.output, answer.output))) and self.legality.can_prove
             is_unplaced = bool(ruling.doubt) and not self.oracle.shows_other_answers
             doubt = ruling.doubt if is_unplaced else "many answers may be right" * denies
-            return Leg("weak", f"{reason}; but {doubt}", "give a --checker") if doubt else None
+            return Leg("weak", f"{reason}; but {doubt}", WRITE_A_CHECKER) if doubt else None
         if not self.problem.checker and _differ_only_in_capitals(answer.output, ruling.run.output):
             return Leg("weak", f"{reason}; but many judges take YES and NO in any case", "print them as the samples do")
         return Leg("weak", f"{reason}; but {answer.doubt}", GIVE_A_REFERENCE) if answer.doubt else Leg("proven", reason)

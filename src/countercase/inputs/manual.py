@@ -31,14 +31,18 @@ s.string(name, alphabet, lo, hi=None, total=None, counts=None, distinct=False): 
 s.pattern(name, regex, lo=1, hi=100): a string of that length that matches (classes, groups, | and repeats).
 s.grid(name, height, width, alphabet, counts=None, sep=""): a list of strings, one a line.
 s.rows(count, row, distinct=False, order=None, sep="\\n"): calls row(i) for each line, and returns the results.
-    `distinct` and `order` apply to those results. A failed `require` draws that row again, so change outside state only
-    after the row's last `require`. sep=" " puts all rows on one line.
+    `distinct` and `order` apply to those results. A failed `require` draws that row again, so keep state between rows
+    in a bag. sep=" " puts all rows on one line.
 s.cases(count, case): rows that are independent test cases.
 s.tree(name, n, first=1, ordered=False, rest=None): n-1 lines "u v". `ordered` means u < v. rest(u, v) reads the rest of
     each line, such as a weight.
 s.graph(name, n, m, first=1, directed=False, loops=False, multi=False, connected=False, acyclic=False, ordered=False,
     rest=None): m lines "u v".
 s.parents(name, n, first=1, ordered=True, sep=" "): the parents of every vertex but the first.
+s.bag(name, items=(), distinct=False, unordered=False): state that rows change, with add(item), remove(item), `in` and
+    len. Removing what is absent, or adding twice to a distinct bag, is illegal; add() and remove() only count, as for a
+    stack. `unordered` makes (u, v) and (v, u) one item. A row that is drawn again takes its changes back.
+s.member(name, bag): a token that is in the bag, or with a tuple of names a tuple: bag.remove(s.member("x", bag)).
 s.more(name, lo, hi): how many lines are left, for input that runs to the end of the file.
 s.literal(text): a fixed token. s.newline(): ends the line. s.glue(): no space before the next token.
 s.total(name, amount, limit): the sum of `amount` over the whole input is at most `limit`.

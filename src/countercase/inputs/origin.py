@@ -3,9 +3,11 @@
 import logging
 import os
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from countercase.inputs.output_spec import OutputSpec
 from countercase.inputs.sketch import sketch_spec
 from countercase.inputs.spec import Spec, SpecError
 from countercase.problem.model import Problem, read_data
@@ -22,8 +24,10 @@ def find_spec(problem: Problem, runner: Runner) -> Spec | None:
         if complaint := rejected_sample(spec, problem):
             raise SpecError(f"the spec rejects {complaint}")
         return spec
+    from countercase.inputs.reader.read import read_spec
+
     # An interactive statement describes the dialogue, not the interactor's input file.
-    if problem.interactor is None and (source := _read(problem)):
+    if problem.interactor is None and (source := _read(read_spec, problem)):
         return Spec(source, None, "statement")
     if translated := _from_validator(problem, runner):
         return translated
@@ -32,6 +36,12 @@ def find_spec(problem: Problem, runner: Runner) -> Spec | None:
         if not rejected_sample(spec, problem):
             return spec
     return None
+
+
+def find_output_spec(problem: Problem) -> OutputSpec | None:
+    from countercase.inputs.reader.read import read_output_spec
+
+    return _read(read_output_spec, problem)
 
 
 def _from_validator(problem: Problem, runner: Runner) -> Spec | None:
@@ -47,11 +57,9 @@ def _from_validator(problem: Problem, runner: Runner) -> Spec | None:
     return None
 
 
-def _read(problem: Problem) -> str | None:
-    from countercase.inputs.reader.read import read_spec
-
+def _read[Read](reader: Callable[[Problem], Read | None], problem: Problem) -> Read | None:
     try:
-        return read_spec(problem)
+        return reader(problem)
     except Exception as error:
         # The samples still give inputs to try, and no finding on those is proven.
         where = traceback.extract_tb(error.__traceback__)[-1]

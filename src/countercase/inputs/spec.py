@@ -45,9 +45,13 @@ class Spec:
         return not self.skipped
 
     @property
-    def proves_legality(self) -> bool:
+    def is_trusted(self) -> bool:
         """One model's word that its spec is complete is only an opinion."""
-        return self.complete and self.origin in ("file", "statement")
+        return self.origin in ("file", "statement")
+
+    @property
+    def proves_legality(self) -> bool:
+        return self.complete and self.is_trusted
 
     @property
     def reading(self) -> list[str]:

@@ -46,6 +46,7 @@ def ready(checker: Tool, tests: Sequence[Test], runner: Runner) -> Tool:
     complaints = []
     for guess in guesses:
         if not (complaint := complaint_about_answer(guess, tests, runner)):
+            _check_that_it_accepts(guess, tests, runner)
             _check_that_it_rejects(guess, tests, runner)
             return guess
         complaints.append(complaint)
@@ -53,6 +54,12 @@ def ready(checker: Tool, tests: Sequence[Test], runner: Runner) -> Tool:
         f"the checker {checker.program.name} does not accept the problem's own answer, neither as `INPUT OUTPUT ANSWER`"
         f" with exit status 0 nor as `INPUT ANSWER FOLDER < OUTPUT` with 42: {complaints[0]}"
     )
+
+
+def _check_that_it_accepts(checker: Tool, tests: Sequence[Test], runner: Runner) -> None:
+    for test in [test for test in tests if test.sample and test.answer is not None][1:]:
+        if complaint := complaint_about_answer(checker, [test], runner):
+            raise UserError(f"the checker {checker.program.name} rejects the answer of {test.name}: {complaint}")
 
 
 def _check_that_it_rejects(checker: Tool, tests: Sequence[Test], runner: Runner) -> None:

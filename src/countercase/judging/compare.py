@@ -44,20 +44,24 @@ def difference(answer: Data, output: Data, comparison: Comparison) -> str | None
     return f"{place}: expected {wanted}, found {_quoted(found, expected)}"
 
 
-def openings_differ(answer: Data, output: Data, comparison: Comparison) -> bool:
-    """Whether the output departs from the answer in the tokens that are determined although the rest is not."""
-    if not comparison.determined_opening:
+def differ_where_determined(answer: Data, output: Data, comparison: Comparison) -> bool:
+    """Whether two answers to a test case differ in what the statement determines, although it leaves the rest free."""
+    comparison = replace(forgiving_last_digits(comparison), exact_spaces=False)
+    if (mismatch := _first_mismatch(answer, output, comparison)) is None:
         return False
-    mismatch = _first_mismatch(answer, output, replace(comparison, exact_spaces=False))
-    return mismatch is not None and mismatch[0] < comparison.determined_opening
+    index, expected, found = mismatch
+    if comparison.determined_length and index == 0 and len(expected or b"") != len(found or b""):
+        return True
+    return index < comparison.determined_opening or _only_one_denies(answer, output, comparison.denial)
 
 
-def only_one_denies(answer: Data, output: Data, comparison: Comparison) -> bool:
+def _only_one_denies(answer: Data, output: Data, denial: str) -> bool:
     """Whether one of the two is wholly the statement's word for "no solution", and the other does not begin with it."""
-    if not (comparison.denial and isinstance(answer, bytes) and isinstance(output, bytes)):
+    if not (denial and isinstance(answer, bytes) and isinstance(output, bytes)):
         return False
-    denial, tokens = comparison.denial.encode(), [data.lower().split() for data in (answer, output)]
-    return any(one == [denial] and other[:1] != [denial] for one, other in (tokens, tokens[::-1]))
+    words = denial.encode().split()
+    tokens = [data.lower().split(None, len(words)) for data in (answer, output)]
+    return any(one == words and other[: len(words)] != words for one, other in (tokens, tokens[::-1]))
 
 
 def forgiving_last_digits(comparison: Comparison) -> Comparison:

@@ -25,6 +25,8 @@ _SMALL_MODULES = frozenset(
 )
 _ATTEMPTS = 3
 _BATCH_BYTES = 16 << 20
+ASLEEP = "passed the wall-clock limit, asleep or waiting"
+
 _LEAST_IDLE_SECONDS = 0.5
 _LONGEST_SECONDS, _MOST_MEGABYTES = 1e6, 1 << 24
 
@@ -146,7 +148,7 @@ def _failure(facts: RunFacts, stderr: str, launch: Launch) -> tuple[Verdict | No
     if facts.exceeded:
         return {
             "time": (Verdict.TLE, f"used more than {limits.time:g} s of CPU time"),
-            "idle": (Verdict.TLE, "passed the wall-clock limit, asleep or waiting"),
+            "idle": (Verdict.TLE, ASLEEP),
             "memory": (Verdict.MLE, f"used more than {limits.memory} MiB"),
             "output": (Verdict.WA, f"printed more than {limits.output} MiB"),
             "disk": (Verdict.RE, "wrote too much to its working folder"),

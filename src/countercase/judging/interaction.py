@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from countercase.errors import Fault
 from countercase.judging import checkers, tools
+from countercase.judging.conversation import Dialogue
 from countercase.judging.results import Run
 from countercase.judging.runner import Runner
 from countercase.problem.model import Data, Limits, Program, Tool, Verdict
@@ -38,6 +39,7 @@ def interact(
     interactor: Tool,
     input: Data,
     answer: Data,
+    dialogue: Dialogue | None = None,
     **how: bool,
 ) -> ScoredRun:
     """The program's run, failed with WA if the interactor rejected it before anything else went wrong."""
@@ -49,6 +51,7 @@ def interact(
         arguments=(*_ARGUMENTS[interactor.convention], *interactor.arguments),
         files={"input": input, "answer": answer, **checkers.FEEDBACK_FOLDER},
         keep=(_RECORD, *checkers.FEEDBACK_FILES),
+        dialogue=dialogue,
         **how,
     )
     own, other = both.program, both.interactor

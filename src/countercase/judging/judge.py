@@ -1,5 +1,6 @@
 """Run programs on a problem's inputs and give verdicts."""
 
+import math
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,8 @@ from functools import cached_property, partial
 from countercase.errors import Fault, UserError
 from countercase.judging import checkers, compare, functions, interaction, validators
 from countercase.judging.builds import Build
+from countercase.judging.checker_trials import tried
+from countercase.judging.conversation import Dialogue
 from countercase.judging.results import Ruling, Run
 from countercase.judging.runner import Runner
 from countercase.problem.model import (
@@ -92,7 +95,7 @@ class Judge:
                 served=served,
             )
         runs = []
-        seconds = None if deadline is None else deadline - time.monotonic()
+        seconds = None if deadline is None or deadline == math.inf else deadline - time.monotonic()
         pool = ThreadPoolExecutor(self.runner.jobs)
         try:
             with suppress(TimeoutError):
@@ -104,6 +107,21 @@ class Judge:
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
         return runs
+
+    def dialogue(self, program: Program, input: Data) -> bytes:
+        """What the program and the interactor say to each other, in a run of its own."""
+        assert self._interactor
+        dialogue, answer = Dialogue(), self._official_answers.get(read_data(input), b"")
+        with suppress(Fault):
+            runnable, limits = self._runnable(program), self.problem.limits
+            interaction.interact(self.runner, runnable, limits, self._interactor, input, answer, dialogue=dialogue)
+        return dialogue.text
+
+    @cached_property
+    def checker_verifies(self) -> bool:
+        """Whether the checker looks at a solution itself, rather than only compares it with the answer."""
+        samples = self.problem.samples
+        return bool(self.problem.checker and tried(self._checker, samples, self.runner, as_answers=True).rejected)
 
     def confirm(self, program: Program, input: Data) -> Run:
         """A run that a verdict may rest on: in a fresh process on the normal build, and repeated alone if too slow."""
@@ -178,7 +196,7 @@ class Judge:
     def _runnable(self, program: Program) -> Program:
         if self.problem.interactive and self.problem.interactor is None:
             raise UserError(
-                f"{self.problem.name} is interactive, so it can be run only from a package with its interactor"
+                f"{self.problem.name} is interactive, so it needs an interactor: `countercase interactor` starts one"
             )
         program = self.on_toolchain(program)
         if self.problem.function is None:
@@ -213,16 +231,14 @@ class Judge:
     def _rule_difference(self, answer: Data, run: Run, message: str) -> Ruling:
         """A WA that is as certain as the statement makes it."""
         comparison = self.problem.comparison
-        forgiving = compare.forgiving_last_digits(comparison)
         if not comparison.determined:
-            differs = (compare.openings_differ, compare.only_one_denies)
-            if not self.problem.function and any(test(answer, run.output, forgiving) for test in differs):
+            if not self.problem.function and compare.differ_where_determined(answer, run.output, comparison):
                 return Ruling(Verdict.WA, run, message)
             doubt = "" if comparison.many_answers else comparison.unplaced
             return Ruling(Verdict.WA, run, message, certain=False, doubt=doubt)
         if comparison.doubtful_error is None:
             return Ruling(Verdict.WA, run, message)
-        if beyond_doubt := self._difference(answer, run.output, forgiving):
+        if beyond_doubt := self._difference(answer, run.output, compare.forgiving_last_digits(comparison)):
             return Ruling(Verdict.WA, run, beyond_doubt)
         return Ruling(Verdict.WA, run, message, certain=False, doubt=_LAST_DIGITS)
 

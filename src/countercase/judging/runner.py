@@ -12,7 +12,7 @@ from typing import Self
 from countercase.cache import cache_folder
 from countercase.errors import Fault, UserError
 from countercase.judging.builds import COMPILER_LIMITS, Build, Builder, compiler_message
-from countercase.judging.conversation import converse
+from countercase.judging.conversation import Dialogue, converse
 from countercase.judging.execution import Call, CallBatch, Launch, on_a_seat, run_batch
 from countercase.judging.installations import installations, version_of
 from countercase.judging.languages import Language, row_of
@@ -158,6 +158,7 @@ class Runner:
         checked: bool = False,
         fresh: bool = False,
         alone: bool = False,
+        dialogue: Dialogue | None = None,
     ) -> Interaction:
         """Run the two in separate sandboxes, each reading what the other prints.
 
@@ -172,7 +173,7 @@ class Runner:
         patience = 2 * limits.time + 1
         sides = (replace(ours, idle=patience), replace(theirs, idle=10 * (patience + limits.time)))
         calls = (Call(), Call(b"", arguments, files or {}))
-        runs = on_a_seat(self.pool, lambda seat: converse(seat, sides, calls), alone=alone)
+        runs = on_a_seat(self.pool, lambda seat: converse(seat, sides, calls, dialogue), alone=alone)
         self._vouched(program, runs[:1])
         return Interaction(runs[0], runs[1], runs[1].ended < runs[0].ended)
 

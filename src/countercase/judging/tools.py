@@ -16,6 +16,9 @@ TOOL_LIMITS = Limits(time=60.0, memory=2048)
 """The ICPC package format's defaults for validation."""
 ICPC_YES, ICPC_NO = 42, 43
 
+UNFINISHED = re.compile(r'^\s*raise NotImplementedError\("TODO: (.*)"\)', re.MULTILINE)
+"""What a skeleton leaves to the user."""
+
 _SHOWN_CHARACTERS = 300
 _PYTHON_2_SHEBANG = re.compile(r"#!.*(?:python|pypy)2")
 _UNCAUGHT = re.compile(
@@ -52,6 +55,8 @@ def tool_from(program: Program, role: Role) -> Tool:
 
 def built(tool: Tool, role: Role, runner: Runner) -> Tool:
     """The tool in a form that runs here, or a `UserError` that says why there is none."""
+    if unfinished := UNFINISHED.search(tool.program.source):
+        raise UserError(f"the {role} {tool.program.name} is not finished: {unfinished[1]}, and remove the TODO")
     try:
         program = (_from_ctd if tool.convention == "ctd" else in_its_python)(tool.program, runner)
         error = runner.build(program).error

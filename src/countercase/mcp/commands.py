@@ -48,7 +48,7 @@ class Commands:
         references = [self.folder.program(ref)] if ref else []
         loaded, program = self._problem(problem, spec), self.folder.program(candidate)
         result = _plain(hack(loaded, program, ref=references, budget=budget, seed=seed, runner=self.runner))
-        for key in ("input", "expected", "actual"):
+        for key in ("input", "expected", "actual", "dialogue"):
             result[key] = result[key] and clip(result[key])
         return json.dumps(
             {key: value for key, value in result.items() if key not in ("source", "usage", "transcripts")}

@@ -64,8 +64,10 @@ class AnswerShape:
         return all(_NUMBER.fullmatch(token) for answer in self.lines for line in answer for token in line)
 
     @property
-    def opens_with_lone_number(self) -> bool:
-        return all(answer and len(answer[0]) <= 1 and all(map(_NUMBER.fullmatch, answer[0])) for answer in self.lines)
+    def opens_with_numbers(self) -> bool:
+        """Whether the first thing after any fixed words is a number."""
+        firsts = [line[0] for answer in self.lines for line in list(filter(None, answer))[:1]]
+        return bool(firsts) and all(map(_NUMBER.fullmatch, firsts))
 
     @property
     def has_heading(self) -> bool:

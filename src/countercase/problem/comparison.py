@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from countercase.problem.determinacy import Determinacy, stated_denial, stated_determinacy
+from countercase.problem.answer_shape import AnswerShape
+from countercase.problem.determinacy import Determinacy, stated_determinacy
 from countercase.problem.model import Comparison, Data, Statement, Test
+from countercase.problem.openings import has_determined_length, stated_denial
 from countercase.problem.tolerance import stated_tolerance
 from countercase.problem.wording import PRINT, either, says, sentences
 
@@ -24,6 +26,7 @@ def stated_comparison(statement: Statement, samples: Sequence[Test]) -> Comparis
     tolerance = stated_tolerance(statement, answers)
     any_case = "yEs" in statement.text or says(sentences(statement, "output", "interaction"), _ANY_CASE)
     determinacy = stated_determinacy(statement, answers)
+    is_free = determinacy != Determinacy()
     return Comparison(
         tolerance.absolute,
         tolerance.relative,
@@ -31,7 +34,8 @@ def stated_comparison(statement: Statement, samples: Sequence[Test]) -> Comparis
         many_answers=determinacy.many_answers,
         unplaced=determinacy.unplaced,
         determined_opening=determinacy.determined_opening,
-        denial="" if determinacy == Determinacy() else stated_denial(statement),
+        denial=stated_denial(statement) if is_free else "",
+        determined_length=is_free and has_determined_length(statement, AnswerShape.of(answers, "")),
         exact_integers=tolerance.exact_integers,
         doubtful_error=tolerance.doubtful_error,
     )

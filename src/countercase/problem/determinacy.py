@@ -11,6 +11,7 @@ from countercase.problem import choices
 from countercase.problem.answer_shape import AnswerShape
 from countercase.problem.descriptions import Asked
 from countercase.problem.model import Statement
+from countercase.problem.openings import determined_opening
 from countercase.problem.output_parts import OutputPart, output_parts, story_question
 from countercase.problem.wording import PRINT, either, says, sentences, written_sentences
 
@@ -28,14 +29,6 @@ _SEARCH = either(
     r"\bif (?:there (?:is|are|exists?)|it(?: is|'s) (?:not |im)?possible)",
     r"\bno (?:solution|answer|way)|n[o']t exist|\b(?:impossible|valid|suitable|optimal)\b",
 )
-_DENIAL = (
-    r"\b(?:print|output|or)\W+(?:(?:an?|one|the|only|single|just|line|with|containing|word|string|integer|number)\W+)*?"
-    r"(-1|no|impossible)(?:\W*$|\W+(?:if|in|on|without|otherwise)\b)"
-)
-_NONE_EXISTS = (
-    r"\bif\b[^,]*(?:\bno (?!more|less|two)\w+|n[o']t (?:exist|possible)|\bimpossible to|is impossible|can ?n[o']t)"
-)
-_ONE_EXISTS = r"\bif\b[^,]*\b(?:exists?|possible)\b"
 # "Output such an integer x that 0 <= x < M and x q = p (mod M)" is worded as a choice, and leaves none.
 _DEFINES_A_RESIDUE = r"^(?:in other words|formally|that is)\b.*\b0 ?(?:\\le|≤|<=).*(?:\\equiv|≡).*mod"
 _REPEATED = r"\b(?:each|every|all|\w\W{0,2}th|integers|numbers|values|answers|respectively|separated|format|two)\b"
@@ -72,7 +65,7 @@ def stated_determinacy(statement: Statement, answers: Sequence[bytes]) -> Determ
     elsewhere = story + promises + notes
     shape = AnswerShape.of(answers, " ".join(output))
     parts = output_parts(written, shape)
-    opening = int(_opening_is_determined(parts, shape))
+    opening = determined_opening(parts, shape, story, output)
 
     if choices.grants_a_choice(output, elsewhere):
         return Determinacy(many_answers=True, determined_opening=opening)
@@ -112,18 +105,6 @@ def stated_determinacy(statement: Statement, answers: Sequence[bytes]) -> Determ
     return Determinacy(unplaced=_doubt(unplaced[0].sentence), determined_opening=opening)
 
 
-def stated_denial(statement: Statement) -> str:
-    """The word for "there is no solution", if a sentence asks for it alone."""
-    output = sentences(statement, "output")
-    words = [
-        found[1]
-        for index, sentence in enumerate(output)
-        if (found := re.search(_DENIAL, sentence)) and not re.search(r"\b(?:also|instead|followed)\b", sentence)
-        if says([sentence], _NONE_EXISTS) or (says([sentence], r"otherwise") and says(output[:index], _ONE_EXISTS))
-    ]
-    return words[0] if len(set(words)) == 1 else ""
-
-
 def _is_determined(asked: Asked, earlier: Sequence[OutputPart], context: _Context) -> bool:
     question, shape = context.question, context.shape
     if asked is Asked.VALUE:
@@ -151,14 +132,6 @@ def _is_determined(asked: Asked, earlier: Sequence[OutputPart], context: _Contex
     if question in (Asked.OPTIMUM, Asked.VALUE, Asked.NAMED):
         return True
     return one_number or context.is_outcome
-
-
-def _opening_is_determined(parts: Sequence[OutputPart], shape: AnswerShape) -> bool:
-    """Whether every output starts with YES or NO, or with an optimum on a line of its own above the rest."""
-    asked = [part for part in parts if part.asked is not Asked.FIXED_WORD]
-    if shape.opens_with_verdict:
-        return bool(parts) and parts[0].asked is Asked.FIXED_WORD and says([parts[0].sentence.lower()], r"\bif\b")
-    return len(asked) > 1 and asked[0].asked is Asked.OPTIMUM and shape.has_heading and shape.opens_with_lone_number
 
 
 def _doubt(sentence: str) -> str:

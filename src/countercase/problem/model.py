@@ -123,9 +123,11 @@ class Comparison:
     unplaced: str = field(default="", repr=False)
     """Why some part of the output is known neither to be determined nor to be free, as a clause for the user."""
     determined_opening: int = field(default=0, repr=False)
-    """How many tokens at the start of an output are determined although the rest is not."""
+    """How many tokens at the start of a test case's answer are determined although the rest is not."""
     denial: str = field(default="", repr=False)
     """What the statement says to print, and nothing else, where there is no solution. That much is determined."""
+    determined_length: bool = field(default=False, repr=False)
+    """The first token is free, but for its length."""
     exact_integers: bool = field(default=False, repr=False)
     """The tolerance is for the reals alone: two tokens that are both written as integers must be equal."""
     doubtful_error: float | None = field(default=None, repr=False)

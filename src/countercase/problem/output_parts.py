@@ -49,12 +49,13 @@ class OutputPart(NamedTuple):
     asked: Asked
     sentence: str
     """As the statement has it."""
+    phrase: str = ""
 
 
 def output_parts(written: Sequence[str], shape: AnswerShape) -> list[OutputPart]:
     """In the order of the sentences, without "print n lines" where what follows says what the lines hold."""
     parts = [
-        OutputPart(asked, sentence)
+        OutputPart(asked, sentence, phrase)
         for sentence in written
         for phrase in _phrases(sentence.lower(), shape)
         if (asked := Asked.FIXED_WORD if _is_fixed(phrase, shape) else asked_by(phrase))

@@ -4,10 +4,11 @@ import builtins
 import math
 from abc import ABC, abstractmethod
 from collections import UserList
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any, TypeVar
 
+from .bag import Bag, Undo
 from .rules import ORDERS, ArrayRule, Counts, Edge, GraphRule, Predicate, Rejected, TextRule, brief
 
 Int = builtins.int  # Inside the class, `int` is the method.
@@ -38,6 +39,8 @@ class Api(ABC):
         self._json = json
         self._totals: dict[str, Int] = {}
         self._depth = 0
+        self._journal: list[Undo] = []
+        """How to take back each change to a bag."""
 
     def int(
         self, name: str, lo: Int, hi: Int, *, step: Int = 1, where: Predicate | None = None, digits: Int | None = None
@@ -140,6 +143,14 @@ class Api(ABC):
         self.require(n >= 0 and m >= 0, f"{name} has a negative size")
         return self._graph(name, GraphRule(n, m, **properties), first, rest)
 
+    def bag(self, name: str, items: Iterable[Hashable] = (), *, distinct: bool = False, unordered: bool = False) -> Bag:
+        return Bag(name, items, distinct, unordered, self._journal)
+
+    def member(self, name: str | tuple[str, ...], bag: Bag) -> Any:
+        self.require(bag, f"{bag.name} is not empty")
+        values = self._member((name,) if isinstance(name, str) else name, bag)
+        return values[0] if isinstance(name, str) else values
+
     def total(self, name: str, amount: Int, limit: Int) -> None:
         self._totals[name] = used = self._totals.get(name, 0) + amount
         if used > limit:
@@ -203,6 +214,9 @@ class Api(ABC):
 
     @abstractmethod
     def _option(self, name: str, options: Sequence[object]) -> Int: ...
+
+    @abstractmethod
+    def _member(self, names: tuple[str, ...], bag: Bag) -> tuple[Any, ...]: ...
 
     @abstractmethod
     def _array(self, name: str, rule: ArrayRule, sep: str) -> list[Int]: ...

@@ -39,6 +39,10 @@ class Chooser:
     def option(self, name: str, count: int) -> int:
         return self.integer(name, 0, count - 1)
 
+    def recalled(self, names: tuple[str, ...]) -> tuple[Any, ...]:
+        """The values that these had in the input which is being edited."""
+        return (None,) * len(names)
+
     def array(self, name: str, rule: ArrayRule) -> list[int]:
         return [self.integer(name, rule.lo, rule.hi) for _ in range(rule.count)]
 
@@ -126,6 +130,9 @@ class Follower(Chooser):
 
     def scaled_real(self, name: str, lo: int, hi: int, decimals: int) -> int:
         return self.integer(name, lo, hi)
+
+    def recalled(self, names: tuple[str, ...]) -> tuple[Any, ...]:
+        return tuple(self._next(name, object, lambda: None) for name in names)
 
     def array(self, name: str, rule: ArrayRule) -> list[int]:
         values: list[int] = self._next(name, list, list)[: rule.count]

@@ -12,6 +12,7 @@ from itertools import chain
 from typing import Any, cast
 
 from .api import Api, Item, Rest, hashable
+from .bag import Bag
 from .cursor import Cursor
 from .draft import Draft, Slot
 from .rules import (
@@ -28,7 +29,7 @@ from .rules import (
 )
 
 _NUMBER = r"(?:0|-?[1-9][0-9]*+)(?![0-9])"
-_INTEGER = re.compile(_NUMBER)
+INTEGER = re.compile(_NUMBER)
 _DIGITS = re.compile(r"[0-9]+")
 _REAL = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.([0-9]+))?")
 _WORD = re.compile(r"\S*")
@@ -156,7 +157,7 @@ class Reading(Api):
         return value
 
     def _integer(self, name: str, lo: int, hi: int, step: int, where: Predicate | None, digits: int | None) -> int:
-        token = self._cursor.token(name, _DIGITS if digits else _INTEGER)[0]
+        token = self._cursor.token(name, _DIGITS if digits else INTEGER)[0]
         value = parse_integer(token)
         if digits and token != str(value).zfill(digits):
             raise Rejected(f"{name} is {brief(token)}, not written with {digits} digits")
@@ -197,6 +198,19 @@ class Reading(Api):
         self.draft.append(Slot("option", name, index, 0, len(options) - 1))
         return index
 
+    def _member(self, names: tuple[str, ...], bag: Bag) -> tuple[Any, ...]:
+        first, values = bag[0], list[Any]()
+        for name, like in zip(names, first if isinstance(first, tuple) else (first,), strict=True):
+            if isinstance(like, int):
+                values.append(value := parse_integer(self._cursor.token(name, INTEGER)[0]))
+                self.draft.append(Slot("int", name, value, value, value))
+            else:
+                values.append(word := self._cursor.token(name, _WORD)[0])
+                self.draft.append(Slot("string", name, word, alphabet=_letters_like(word)))
+        if (item := tuple(values) if isinstance(first, tuple) else values[0]) not in bag:
+            raise Rejected(f"{', '.join(names)} is {brief(item)}, which is not in {bag.name}")
+        return tuple(values)
+
     def _numbers(self, name: str, count: int, sep: str) -> Iterator[list[int]]:
         """In stretches, so that the tokens of a long line are never all held at once."""
         cursor, done = self._cursor, 0
@@ -213,7 +227,7 @@ class Reading(Api):
             yield values
 
     def _alone(self, name: str) -> int:
-        value = parse_integer(self._cursor.token(name, _INTEGER)[0])
+        value = parse_integer(self._cursor.token(name, INTEGER)[0])
         self._cursor.newline()
         return value
 
@@ -281,7 +295,7 @@ class Reading(Api):
         what, last = f"a vertex of {name}", first + rule.n - 1
 
         def ends(_index: int) -> Edge:
-            u, v = (parse_integer(self._cursor.token(what, _INTEGER)[0]) for _ in range(2))
+            u, v = (parse_integer(self._cursor.token(what, INTEGER)[0]) for _ in range(2))
             check_integer(what, u, first, last)
             check_integer(what, v, first, last)
             edges.append((u - first, v - first))
@@ -308,6 +322,7 @@ class Reading(Api):
             if self._records:
                 block.value.append(self.draft)
             results.append(row(index))
+            self._journal.clear()
             if sep == "\n":
                 self.newline()
             if self._cursor.lines_left < -1:

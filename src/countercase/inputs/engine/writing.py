@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from .api import Api, Item, Rest, hashable
+from .bag import Bag
 from .choosers import Chooser
 from .fitting import fit_array, fit_edges, fit_integer, fit_parents, fit_text
 from .rules import ArrayRule, Edge, GraphRule, Predicate, Rejected, TextRule, check_integer, spell
@@ -153,6 +154,18 @@ class Writing(Api):
         self._put(json.dumps(options[index]) if self._json else str(options[index]))
         return index
 
+    def _member(self, names: tuple[str, ...], bag: Bag) -> tuple[Any, ...]:
+        item: Any = self._chooser.recalled(names)
+        item = item if isinstance(bag[0], tuple) else item[0]
+        if None in (item if isinstance(item, tuple) else (item,)) or item not in bag:
+            # The simplest choice is the latest item.
+            item = bag[-1 - fit_integer(self._chooser.option(f"which {names[0]}", len(bag)), 0, len(bag) - 1)]
+            item = item[::-1] if bag.unordered and self._chooser.option(f"{names[0]} turned", 2) else item
+        values = item if isinstance(item, tuple) else (item,)
+        for value in values:
+            self._put(json.dumps(value) if self._json else str(value))
+        return values
+
     def _array(self, name: str, rule: ArrayRule, sep: str) -> list[int]:
         self.require(rule.lo <= rule.hi or not rule.count, f"{name} has a possible value")
         self._spend(rule.count * (2 + max(rule.hi, -rule.lo).bit_length() * 3 // 10) // _BYTES_PER_UNIT)
@@ -238,7 +251,7 @@ class Writing(Api):
     ) -> Item:
         start, gap, started = len(self._parts), self._gap, self._started
         totals = self._totals.copy() if self._totals else None
-        failures = 0
+        failures, changes = 0, len(self._journal)
         while True:
             begin(index, failures)
             try:
@@ -254,6 +267,8 @@ class Writing(Api):
                     raise
                 self._spend(1)
                 del self._parts[start:]
+                while len(self._journal) > changes:
+                    self._journal.pop()()
                 self._gap, self._started, self._totals = gap, started, dict(totals or {})
 
     def _sorted(self, results: list[Any], starts: list[int], order: str, sep: str, first_gap: str) -> list[Any]:

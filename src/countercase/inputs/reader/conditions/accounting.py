@@ -31,6 +31,7 @@ _ENDS_EXPLANATION = re.compile(
 )
 _PLAIN_PREDICATES = FORMAT_WORDS | word_set("integer integers guaranteed query")
 _NAMES_A_VALUE = word_set("<th> <formula> <relations> they these those which it")
+_OPENERS = word_set("similarly also moreover additionally furthermore besides")
 _PRONOUNS = ("it", "they", "them", "its", "their")
 
 
@@ -97,9 +98,13 @@ class _Accountant:
         if clause.strict:
             return
         ahead = " ".join(clause.sentence.words[clause.start : clause.start + 4])
+        is_after_opener = clause.start == 1 and clause.sentence.word(0) in _OPENERS
+        # In "“1 x”: add x to the set", what the query does explains it.
+        follows_form = clause.words == [":"] and bool(self.layout.switches) and 0 in clause.sentence.used
+        follows_form &= clause.sentence.word(0) == "<quoted>" or clause.sentence.is_item
         if _ENDS_EXPLANATION.match(ahead):
             clause.explaining = False
-        elif _EXPLAINS.match(ahead) and not self.is_one_element(clause):
+        elif follows_form or (_EXPLAINS.match(ahead) and not is_after_opener and not self.is_one_element(clause)):
             clause.explaining, clause.linked, clause.awaits_predicate = True, False, False
         elif clause.words[0] in ("is", "are") and not clause.explaining:
             clause.awaits_predicate |= clause.after(2) == ["listed", "by"]

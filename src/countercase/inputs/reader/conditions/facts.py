@@ -22,6 +22,12 @@ class Condition(NamedTuple):
         return python(self.expr) + (f" if {python(self.guard)}" if self.guard else "")
 
 
+def holds(helper: str, *arguments: Field | Expr) -> Condition:
+    """That one of a kind's helpers is true. A field stands for the list of its values."""
+    lists = (Expr("all", text=one.ident) if isinstance(one, Field) else one for one in arguments)
+    return Condition(Expr("holds", tuple(lists), helper))
+
+
 class Fact(Protocol):
     """A named tuple that starts with what it is about. Each kind of condition has its own."""
 

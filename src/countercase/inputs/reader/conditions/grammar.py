@@ -38,15 +38,25 @@ _TURNS = {
     "(this|which) means": Steer.RESTATEMENT,
     "for (every|all|each|any) [$queries] [@index] [LEFT <relations> RIGHT] $such_that": Steer.PREMISE,
     "(can be|is) (proved|proven|shown)|(we can|one can|possible to) (show|prove)": Steer.REMARK,
-    "for (example|instance)|e.g.": Steer.REMARK,
+    "[so [,]] for (example|instance)|e.g.": Steer.REMARK,
     "it is [also] (possible|allowed) (that|for|to have)|may or may not": Steer.REMARK,
     "constraints [of this problem] guarantee|under the [given|problem] constraints": Steer.REMARK,
     "[please] [,] [do] not (use|write) [@gap] (specif*|lld)": Steer.REMARK,
     "it is (pref*|recommended) to use|[please] [,] use fast (input|i)": Steer.REMARK,
     "pretests|you will get @value points|[this problem] not have subproblems|not [@gap] guaranteed": Steer.REMARK,
+    "(in|for) hacks [,] (it is allowed|you)|hacks are (disabled|forbidden|not)|pretest @value is": Steer.REMARK,
+    "there $be no (limit*|constraints|restrictions) (on|to) the sum": Steer.REMARK,
+    "[please] (note|notice) [,] [that] the answer [@gap] (will|may|might|can) not fit": Steer.REMARK,
+    "pay attention [that]|remember that|notice that": Steer.IDLE,
+    "[,] [so] [(a|an|the|each) $link] [@things] can be (used|travelled|traveled|traversed|passed) in $both_ways": (
+        Steer.HARMLESS
+    ),
+    "(is|are) (given|measured|specified) in (meters|kilometers|millimeters|seconds|minutes|degrees|percents)": (
+        Steer.HARMLESS
+    ),
     "[please] (see|refer to|look at) [the] (sample*|example*|note*)": Steer.REMARK,
     "[where] @lengths ($be|denote*|represent*|means) the length* of $all [$text] @things [RIGHT]": Steer.HARMLESS,
-    "not (necessarily|have to|need to) [be] $freedom {$also $freedom}": Steer.HARMLESS,
+    "not (necessarily|have to|need to|required to) [be] $freedom {$also $freedom}": Steer.HARMLESS,
     "[(some|several|multiple|two|different|the same) [of] [@gap]] $may $freedoms [$where @gap]": Steer.HARMLESS,
     "$may [@gap] [the same @word] more than once": Steer.HARMLESS,
     "[[$be] @gap] case sensitive|[all of them] $be (one|two) way [$link]": Steer.HARMLESS,
@@ -64,7 +74,7 @@ _TURNS = {
     "not (contain|consist of|have) [any] (extra|unnecessary|leading|trailing) [or trailing] spaces": Steer.HARMLESS,
     "[we] (consider|assume) [that] [@gap] $numbered [in some way]": Steer.HARMLESS,
     "$be @value (indexed|based)": Steer.HARMLESS,
-    "[may|can] (have|be) one of the following (forms|formats|types)": Steer.HARMLESS,
+    "[may|can] (have|has|$be) [of] one of [the] [following] [@value] (forms|formats|types|kinds)": Steer.HARMLESS,
     "$be (independent|bidirectional|undirected|mutual)": Steer.HARMLESS,
     "[in] [the] (traditional|usual|standard) notation [of $numbers]": Steer.HARMLESS,
     "[with|have|contain] [the] leading zero*": Steer.HARMLESS,
@@ -77,13 +87,15 @@ _TURNS = {
     "(integer|integers) [,] except [for] @things|in the (whole|entire) grid|(in|for) each $queries": Steer.IDLE,
 }
 _PARTS = {
+    "both_ways": "[the] (both|either|any) direction*",
     "may": "(may|might|can|could|possibly|allowed to) {also|be|contain|have|exist|appear|occur}",
     "freedoms": "[located|placed|situated|become|lie|stand] [at|in] [exactly] $freedom {$also $freedom}",
     "where": "point|cell|position|place|$numbers|from|between|where|of the|in the",
     "also": "(,|and|or) [and|or] {be|contain|have}",
     "numbered": (
-        "(numbered|indexed|enumerated) [starting] [(by|with) $numbers] [[from|with] @value [(to|through) @value]]"
-        " [from (left to right|top to bottom|bottom to top)]"
+        "(numbered|indexed|enumerated|numerated) [starting] [(by|with) [consecutive] $numbers] [in some way]"
+        " [[from|with] @value [(to|through) @value]]"
+        " [,] [from (left to right|top to bottom|bottom to top)] [in some (order|way)] [from @value to @value]"
     ),
     "freedom": (
         "(equal|identical|different) [@word]|[the] same|any number of @word|positive|degenerate [to @word]|"

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from countercase.inputs.reader import kinds
 from countercase.inputs.reader.conditions.facts import Assertion, Fact
-from countercase.inputs.reader.format.layout import Field, Layout, Loop
+from countercase.inputs.reader.format.layout import Branch, Field, Layout, Loop
 from countercase.inputs.reader.sentences.document import Document
 from countercase.inputs.reader.sentences.expression import Expr
 from countercase.inputs.reader.sentences.phrases import Slot
@@ -59,6 +59,8 @@ class ConditionKind:
     """A call of its own that reads a whole array of integers."""
     wraps: Callable[[ValueWriter, Loop, list[str]], list[str]] = lambda _, __, lines: lines
     """The lines that read a loop, with whatever it puts before or after them."""
+    after_branch: Callable[[ValueWriter, Branch], Iterable[str]] = lambda *_: ()
+    """Statements to end a type of row."""
     row_options: Callable[[ValueWriter, Loop], Mapping[str, Option]] = lambda *_: {}
 
 

@@ -23,7 +23,8 @@ FILLERS = word_set(
 GRAPH_WORDS = word_set(
     """graph graphs tree edge edges vertex vertices node nodes road roads city cities valid correct directed using along
     pair pairs between from possible another network structure describe describes describing moving via corresponds
-    through directly indirectly way ways two town towns <formula> set sets make"""
+    through directly indirectly way ways two town towns <formula> set sets make system social
+    connectivity specifies"""
 )
 """Filler in a sentence that says what kind of graph is given."""
 RESTRICTIVE = word_set(

@@ -119,6 +119,7 @@ def _is_harmless(passage: Passage, at: int, explained: list[Field] | None) -> bo
         return True
     # "The i-th cube", "the size of the permutation" and "the bus leaves the depot" say nothing of the data.
     names_thing = sentence.word(at - 1) == "<th>" or (is_scalar and sentence.word(at + 1) in ("size", "length"))
+    names_thing |= is_explaining and sentence.words[at - 2 : at] == ["it", "being"]
     if word in PROPERTIES and not names_thing and sentence.words[at : at + 2] != ["leaves", "the"]:
         return _only_places(sentence, at) or (word == "must" and (is_explaining or sentence.word(at - 1) == "you"))
     is_meaning = sentence.words[max(0, at - 2) : at] == ["<quoted>", "—"] or sentence.words[at - 2 : at] == [

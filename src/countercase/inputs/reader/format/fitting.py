@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 
 from countercase.inputs.reader.format.layout import Field, Layout, Loop, Node, Switch, Unreadable
 from countercase.inputs.reader.sentences.expression import Expr, number
@@ -10,6 +11,8 @@ _INTEGER = re.compile(r"0|-?[1-9]\d*")
 _REAL = re.compile(r"-?\d+(\.\d+)?")
 _Gap = tuple[Node, str]
 """A node, and which of its attributes says whether a line ends there."""
+type Known = dict[tuple[str, str], int]
+"""The latest value and length of each field, and the index of each loop."""
 
 
 def fit(layout: Layout, samples: Sequence[str]) -> None:
@@ -19,7 +22,44 @@ def fit(layout: Layout, samples: Sequence[str]) -> None:
         _Walk(sample, breaks).whole(layout.body)
     for (node, attribute), is_break in breaks.items():
         setattr(node, attribute, is_break)
-    for found in layout.fields:
+    _settle_kinds(layout, layout.fields)
+
+
+def values_in_rounds(layout: Layout, sample: str, last: Loop | None) -> list[Known]:
+    """What is known after each round of the layout's last loop, or with None at the end of the sample."""
+    walk = _Walk(sample, None)
+    walk.body(layout.body[: -1 if last else None])
+    if not last or not last.count:
+        return [walk.values]
+    rounds = []
+    for index in range(walk.evaluate(last.count)):
+        walk.values["index", last.ident] = index
+        walk.body(last.body)
+        rounds.append(dict(walk.values))
+    return rounds
+
+
+def fit_answers(layout: Layout, answers: Sequence[tuple[list[Known], str]], affirmation: str, denial: str) -> None:
+    """As `fit` for an output, in which line breaks mean nothing. Each answer comes with its `values_in_rounds`."""
+    unseen = [found for found in layout.fields if not found.seen]
+    is_shown = False
+    for rounds, answer in answers:
+        walk = _Walk(answer, None)
+        for known in rounds:
+            if denial and walk.skips(denial):
+                continue
+            if not walk.skips(affirmation):
+                raise Unreadable
+            walk.values, is_shown = dict(known), True
+            walk.body(layout.body)
+        walk.whole([])
+    if not is_shown:
+        raise Unreadable
+    _settle_kinds(layout, unseen)
+
+
+def _settle_kinds(layout: Layout, fields: Sequence[Field]) -> None:
+    for found in fields:
         found.is_called_number = found.kind in ("int", "real")
         is_padded = found.kind == "int" and all(re.fullmatch("[0-9]{2}", token) for token in found.seen)
         found.padding = 2 if is_padded and any(token[0] == "0" for token in found.seen) else 0
@@ -41,12 +81,14 @@ def _kind(found: Field) -> str:
 
 
 class _Walk:
-    def __init__(self, sample: str, breaks: dict[_Gap, bool]) -> None:
+    def __init__(self, sample: str, breaks: dict[_Gap, bool] | None) -> None:
         lines = [line.split() for line in sample.splitlines()]
         self.tokens = [(token, place == len(line)) for line in lines for place, token in enumerate(line, 1)]
+        starts = accumulate(map(len, lines))
+        self.after_empty_lines = {start for start, line in zip(starts, lines, strict=True) if start and not line}
         self.position = 0
         self.breaks = breaks
-        self.values: dict[tuple[str, str], int] = {}
+        self.values: Known = {}
         self.gap: _Gap | None = None
 
     def whole(self, body: list[Node]) -> None:
@@ -69,7 +111,7 @@ class _Walk:
     def take(self) -> tuple[str, bool]:
         if self.position == len(self.tokens):
             raise Unreadable
-        if self.gap:
+        if self.gap and self.breaks is not None:
             is_break = self.tokens[self.position - 1][1]
             if self.breaks.setdefault(self.gap, is_break) != is_break:
                 raise Unreadable
@@ -77,7 +119,15 @@ class _Walk:
         self.position += 1
         return self.tokens[self.position - 1]
 
+    def skips(self, phrase: str) -> bool:
+        words = phrase.split()
+        is_next = [token.lower() for token, _ in self.tokens[self.position : self.position + len(words)]] == words
+        self.position += len(words) * is_next
+        return is_next
+
     def field(self, found: Field) -> str:
+        is_set_apart = self.position in self.after_empty_lines and self.breaks is not None
+        found.follows_empty_line = is_set_apart and (found.follows_empty_line or not found.seen)
         token, ends_line = self.take()
         while found.whole_line and not ends_line:
             more, ends_line = self.take()

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 
 _OURS = "s i j i2 j2 i3 j3 entry value itertools math string Fraction spec stated cautious SKIPPED"
+_OURS += " tokens require talk collections edge Values"
 _RESERVED = frozenset((*_OURS.split(), *keyword.kwlist, *dir(builtins)))
 
 

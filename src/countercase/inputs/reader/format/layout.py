@@ -34,6 +34,7 @@ class Field:
     """What the statement calls its length, when the input does not give that."""
     whole_line: bool = False
     ends_line: bool = False
+    follows_empty_line: bool = False
     is_called_number: bool = False
     is_numeral: bool = False
     """Whether it is an integer of so many digits that it is read as a text."""
@@ -151,16 +152,19 @@ def as_row_of_characters(loop: Loop) -> Field:
 class Layout:
     """Gives every field and loop its identifier and scope, and ties each count to the fields that set it."""
 
-    def __init__(self, body: list[Node], *, is_json: bool = False) -> None:
+    def __init__(
+        self, body: list[Node], *, is_json: bool = False, after: Layout | None = None, scope: Scope = ()
+    ) -> None:
+        """An output's layout comes `after` the input's, within a `scope` of that."""
         self.body, self.is_json = body, is_json
-        self.fields: list[Field] = []
-        self.loops: list[Loop] = []
-        self.switches: list[Switch] = []
-        self._names = Identifiers()
-        self._place(body, ())
+        self.fields: list[Field] = list(after.fields) if after else []
+        self.loops: list[Loop] = list(after.loops) if after else []
+        self.switches: list[Switch] = list(after.switches) if after else []
+        self._names = Identifiers(after.by_ident if after else ())
+        self._place(body, scope)
         if not 0 < len(self.fields) <= MOST_FIELDS:
             raise Unreadable
-        self.by_ident = {found.ident: found for found in self.fields}
+        self.by_ident: dict[str, Field] = {found.ident: found for found in self.fields}
 
     @property
     def counters(self) -> set[Field]:

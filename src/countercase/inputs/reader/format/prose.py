@@ -27,16 +27,25 @@ class _Open:
     branch: Branch | None = None
 
 
-def read_prose(events: Sequence[Event], forms: Sequence[Form], choices: Choices, allow_spaces: bool) -> list[Node]:
-    """With `allow_spaces`, a string may turn out to be a whole line."""
+def read_prose(
+    events: Sequence[Event], forms: Sequence[Form], choices: Choices, allow_spaces: bool, known: Sequence[Node] = ()
+) -> list[Node]:
+    """With `allow_spaces`, a string may turn out to be a whole line. The `known` values can be counts too."""
     if not events and not forms:
         raise Unreadable
-    return _Assembler(events, forms, choices, allow_spaces).assemble()
+    return _Assembler(events, forms, choices, allow_spaces, known).assemble()
 
 
 class _Assembler:
-    def __init__(self, events: Sequence[Event], forms: Sequence[Form], choices: Choices, allow_spaces: bool) -> None:
-        self.choices, self.allow_spaces = choices, allow_spaces
+    def __init__(
+        self,
+        events: Sequence[Event],
+        forms: Sequence[Form],
+        choices: Choices,
+        allow_spaces: bool,
+        known: Sequence[Node],
+    ) -> None:
+        self.choices, self.allow_spaces, self.known = choices, allow_spaces, known
         self.forms = list(forms) if forms and choices.whether("typed rows", True) else []
         tags = {event.tag for event in events if isinstance(event, Marker) and event.tag}
         by_type = len(tags) > 1 and not self.forms and choices.whether("described by type", True)
@@ -178,14 +187,15 @@ class _Assembler:
         """The numbers read so far that nothing counts by yet, latest first."""
         return [label for label in self.scalars() if label not in self.counts]
 
+    def visible(self) -> list[Field]:
+        bodies = [self.known, self.top, *(entry.loop.body for entry in self.open)]
+        return [node for body in bodies for node in body if isinstance(node, Field)]
+
     def scalars(self) -> list[Expr]:
-        bodies = [self.top, *(entry.loop.body for entry in self.open)]
-        found = [node for body in bodies for node in body if isinstance(node, Field) and node.kind in ("", "int")]
-        return [node.label for node in reversed(found)][:4]
+        return [found.label for found in reversed(self.visible()) if found.kind in ("", "int")][:4]
 
     def letters(self) -> set[str]:
-        bodies = [self.top, *(entry.loop.body for entry in self.open)]
-        return {node.label.text for body in bodies for node in body if isinstance(node, Field)}
+        return {found.label.text for found in self.visible()}
 
     def likely_counts(self) -> list[Expr]:
         spare = self.spare_counts()

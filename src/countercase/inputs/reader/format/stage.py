@@ -41,7 +41,7 @@ def read_formats(document: Document, samples: list[str], *, is_call: bool) -> It
         layouts = readings(partial(_fitted, document, events, forms, samples, sentinel))
     for layout in layouts:
         settle_kinds(layout, [*sentences, *document.constraints])
-        yield InputFormat(document, layout, [_marked(sentence, used, layout) for sentence in sentences])
+        yield InputFormat(document, layout, [marked(sentence, used, layout) for sentence in sentences])
 
 
 def _forms(document: Document, sentences: list[Sentence], samples: list[str]) -> list[Form]:
@@ -66,10 +66,13 @@ def _fitted(
         body[1].cases = document.mentions_cases
     layout = Layout(ended_by(sentinel, body) if sentinel else body)
     fit(layout, samples)
+    for found in layout.fields:
+        # Otherwise it is the line of an empty list.
+        found.follows_empty_line &= document.mentions_empty_lines
     return layout
 
 
-def _marked(sentence: Sentence, used: set[Place], layout: Layout) -> Sentence:
+def marked(sentence: Sentence, used: set[Place], layout: Layout) -> Sentence:
     labels = {found.origin[1]: found.label for found in reversed(layout.fields) if found.origin[0] == sentence.order}
     counts = {at for at, label in labels.items() if sentence.amount(at) not in (None, label)}
     return replace(sentence, used=frozenset(counts | {at for order, at in used if order == sentence.order}))

@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 
 from countercase.inputs.reader.conditions.clause import Clause, Meaning
 from countercase.inputs.reader.conditions.comparisons import BoundComparison, is_character
-from countercase.inputs.reader.conditions.facts import Fact
+from countercase.inputs.reader.conditions.facts import Assertion, Fact
 from countercase.inputs.reader.conditions.glossary import symbol_for
 from countercase.inputs.reader.conditions.kind import ConditionKind
 from countercase.inputs.reader.conditions.symbols import Symbols
-from countercase.inputs.reader.format.layout import Field
+from countercase.inputs.reader.format.layout import Field, Layout
 from countercase.inputs.reader.kinds.alphabets import allowed_symbols
 from countercase.inputs.reader.kinds.occurrences import Occurs
 from countercase.inputs.reader.sentences.expression import ONE, Expr, name, plus
@@ -85,6 +85,16 @@ def _diagonal(comparison: BoundComparison, left: Expr, sign: str, right: Expr) -
     return Filled(found, "diagonal", symbol) if found and is_diagonal and is_fixed else None
 
 
+def _kept_for_diagonal(layout: Layout, _: list[Assertion], text: str) -> Iterator[Fact]:
+    """A symbol that the samples have on the diagonal of a grid and nowhere else."""
+    for found in layout.fields if text else ():
+        grids = found.sample_lists if found.kind == "text" else []
+        on = {row[at : at + 1] for grid in grids for at, row in enumerate(grid)}
+        off = {symbol for grid in grids for at, row in enumerate(grid) for symbol in row[:at] + row[at + 1 :]}
+        if len(on) == 1 and off and not on & off and all(len(row) == len(grid) for grid in grids for row in grid):
+            yield Filled(found, "diagonal", on.pop())
+
+
 def _filling(writer: ValueWriter, found: Field) -> str | None:
     """Code for the pattern of a grid's row, if its border or diagonal is fixed. Patterns cannot count symbols."""
     facts, loop = set(writer.ledger.facts(Filled, found)), found.loop
@@ -122,5 +132,6 @@ KIND = ConditionKind(
     slots={"border": _border, "sides": _sides, "filler": _named},
     rank=10,
     from_comparison=_diagonal,
+    precautions=_kept_for_diagonal,
     reads=_filled_row,
 )

@@ -11,7 +11,7 @@ from countercase.inputs.reader.conditions.kind import ConditionKind
 from countercase.inputs.reader.conditions.symbols import Symbols
 from countercase.inputs.reader.format.layout import Field
 from countercase.inputs.reader.kinds.alphabets import Alphabet
-from countercase.inputs.reader.sentences.expression import ONE, Expr, plus
+from countercase.inputs.reader.sentences.expression import ONE, Expr, number, plus
 
 
 def _about_text(comparison: BoundComparison, left: Expr, sign: str, right: Expr) -> Fact | None:
@@ -55,8 +55,18 @@ def character_at(clause: Clause, place: Expr, named: list[Expr], symbol: Symbols
     return clause.compare(cells, "≠" if "not" in clause.words else "=", Expr("quoted", text=symbol.characters))
 
 
+def lexicographic(clause: Clause, one: list[Expr], other: list[Expr]) -> bool:
+    texts = [found for named in (*one, *other) for found in clause.binder.find(named) if found.kind == "text"]
+    if len(texts) != 2 or texts[0].scope != texts[1].scope:
+        return False
+    sign = "≤" if {"not", "no", "equal"} & set(clause.words) else "<"
+    return clause.say([Condition(Expr("holds", (texts[0].value, texts[1].value, number(sign == "<")), "is_before"))])
+
+
+_IS_BEFORE = "def is_before(one, other, strictly):\n    return one < other if strictly else one <= other"
 _PHRASES: dict[str, Meaning] = {
+    "[string] @things is lexicographically ($less than|$upper) [string] @things": lexicographic,
     "[the] @position character of @things $be [not] @symbol": character_at,
     "[the] [cell*|square*] @places $be [not] [a|an] @word [cell*|square*]": described_cell,
 }
-KIND = ConditionKind(_PHRASES, rank=11, from_comparison=_about_text)
+KIND = ConditionKind(_PHRASES, rank=11, from_comparison=_about_text, helpers={"is_before": _IS_BEFORE})

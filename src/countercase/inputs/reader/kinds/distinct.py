@@ -57,6 +57,7 @@ class DistinctSymbols(NamedTuple):
 
 _MOST_CELLS_ONE_BY_ONE = 400
 _MOST_PAIRWISE = 30
+_TEXTS = word_set("name handle word")
 
 
 def distinct(clause: Clause, *_: object) -> bool:
@@ -122,6 +123,23 @@ def distinct_things(clause: Clause, *_: object) -> bool:
         return axes is not None and clause.say([Distinct(loop, tuple(fields[: axes.end()]))])
     is_clear = labels in ("xy", "xyz", "rc", "lr") or len(fields) == 1
     return is_clear and clause.say([Distinct(loop, tuple(fields))])
+
+
+def distinct_rows(clause: Clause, *_: object) -> bool:
+    """As in "each cell is listed at most once" and "all m pairs are distinct", where one list has such rows."""
+    nouns = {word.removesuffix("s") for word in clause.words}
+    loops = list(dict.fromkeys(found.loop for found in clause.declared("int", "text") if found.loop))
+    if nouns & _TEXTS:
+        texts = [found for loop in loops for found in loop.fields if found.kind == "text"]
+        return len(texts) == 1 and not clause.is_declaring and clause.say([Distinct(texts[0].loops[-1], (*texts,))])
+    pairs = [loop for loop in loops if len(loop.body) == len(loop.fields) == 2]
+    if len(pairs) != 1 or any(len(loop.body) > 2 for loop in loops):
+        return False
+    fact = Distinct(pairs[0], tuple(pairs[0].fields), "unordered" in nouns)
+    if "pair" in nouns and "ordered" not in nouns:
+        # Pairs may be meant to differ in whichever order they are written.
+        clause.hints.append(fact._replace(unordered=True))
+    return clause.say([fact])
 
 
 def distinct_named(clause: Clause, _: None, named: list[Expr]) -> bool:
@@ -298,6 +316,9 @@ def _with_stripes(writer: ValueWriter, loop: Loop, lines: list[str]) -> list[str
     return [f"if s.guess({cells} > {_MOST_CELLS_ONE_BY_ONE}, False):", *indent([stripe]), "else:", *indent(lines)]
 
 
+_ROWS = "(pair|pairs|tuple|cell|cells|pixel|pixels|name|names|handles|words)"
+_IN_LIST = "in (the|this) (input|list)"
+_LISTED = f"[will] (occur*|appear*|$be (listed|present|described|given|mentioned)) [{_IN_LIST}]"
 _PHRASES: dict[str, Meaning] = {
     "$distinct|(no|without) (duplicates|repetitions|repeats)|no [@gap] (twice|more than once)": distinct,
     "no two [@gap] (same|equal|identical|coincide) [@word]": distinct,
@@ -306,6 +327,9 @@ _PHRASES: dict[str, Meaning] = {
     "no [two] @noun (coincide|are (equal|the same))": distinct_things,
     "(all|the) [the] [given] [@word] @noun ($be $distinct|$stand $distinct $spot)": distinct_things,
     "no two [@word] @noun [of [the] @word] [can|will] ($stand the same|share (a|the same)) $spot": distinct_things,
+    f"all [of] [the] [given] [@value] [@noun] {_ROWS} [@tuple] [of @noun] $be $distinct": distinct_rows,
+    f"(each|every) [@noun] {_ROWS} [@things] [of @noun] {_LISTED} ($upper|only) once [{_IN_LIST}]": distinct_rows,
+    f"no {_ROWS} [@things] ({_LISTED} (twice|more than once)|will repeat|repeats) [{_IN_LIST}]": distinct_rows,
     "two (distinct|different) @word @things": distinct_named,
     "no pair (appears|occurs) (twice|more than once) as @tuple": distinct_tuples,
     "permutation* of (length|size) @value": permutation,

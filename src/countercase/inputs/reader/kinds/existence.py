@@ -42,13 +42,6 @@ def not_all_equal(clause: Clause, *values: object) -> bool:
     return clause.say([Condition(Expr("<", (Expr("min", every), Expr("max", every))))])
 
 
-def has_type(clause: Clause, *values: list[str] | None) -> bool:
-    tag = next(value for value in values if value)[-1]
-    tags = [switch.tag for switch in clause.layout.switches]
-    tags = tags or [loop.fields[0] for loop in clause.layout.loops[-1:] if len(loop.fields) > 1]
-    return clause.say(Condition(Expr("∈", (number(int(tag)), Expr("all", text=found.ident)))) for found in tags[:1])
-
-
 _PHRASES: dict[str, Meaning] = {
     "at least one [of] [@gap] $be ($trait|not zero|$greater than @value|[equal to] @value)": some,
     "at least one (($trait|zero) $numbers|[$numbers] [equal to] @value) [among (them|these)]": some,
@@ -56,7 +49,5 @@ _PHRASES: dict[str, Meaning] = {
     "not [the case that] all [of] [the] [them|$numbers] [@things] are (equal|the same)|not all (equal|the same)": (
         not_all_equal
     ),
-    "at least one [of the] $queries [is|will be] [of|with|has] [the] (type @types|@types (type|kind))": has_type,
-    "[there (is|exists)] at least one (type @types|@types type) $queries": has_type,
 }
 KIND = ConditionKind(_PHRASES, rank=41)

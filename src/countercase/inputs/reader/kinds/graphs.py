@@ -234,6 +234,12 @@ def _trees_in_samples(_: Document, layout: Layout, __: list[Assertion]) -> Itera
 
 def _prepare(plan: Plan) -> None:
     for loop in plan.layout.loops:
+        is_unbounded = not any(plan.layout.owner(fact.whole) in loop.fields for fact in plan.stated)
+        is_parents = (
+            len(loop.body) == len(loop.fields) == 1 and loop.first == number(2) and plan.ledger.has(Shape, loop)
+        )
+        if is_unbounded and is_parents and (size := vertex_count(loop)):
+            plan.confine(loop.fields[0], ONE, size)
         if loop.count and (found := plan_graph(loop, plan.ledger, plan.layout, plan.is_directed)):
             plan.drawings[loop] = LoopDrawing(
                 found.facts, found.size, _title(found, loop), partial(_edges, found, loop)

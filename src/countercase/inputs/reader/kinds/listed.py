@@ -13,6 +13,8 @@ from countercase.inputs.reader.conditions.subjects import part_meant
 from countercase.inputs.reader.conditions.symbols import Symbols
 from countercase.inputs.reader.format.layout import Field, Layout
 from countercase.inputs.reader.kinds.alphabets import Alphabet, alphabet
+from countercase.inputs.reader.kinds.query_types import TypeOccurs
+from countercase.inputs.reader.kinds.state import InState
 from countercase.inputs.reader.sentences.expression import DOTS, Expr, number
 from countercase.inputs.reader.sentences.sentence import ORDINALS
 from countercase.inputs.reader.spec.code import call
@@ -118,6 +120,7 @@ def _other_queries(layout: Layout, assertions: list[Assertion], text: str) -> It
     risky = {ORDINALS.get(word.lower(), digit) for word, digit in _TYPE.findall(text)}
     tests = [assertion.fact.expr for assertion in assertions if isinstance(assertion.fact, Condition)]
     risky -= {str(test.args[0].value) for test in tests if test.op == "∈"}
+    risky -= {one.fact.branch.tag for one in assertions if isinstance(one.fact, TypeOccurs | InState)}
     for switch in layout.switches:
         if (
             0

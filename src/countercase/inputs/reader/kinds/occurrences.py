@@ -32,7 +32,11 @@ class Occurs(NamedTuple):
 
 def _times(clause: Clause, count: Expr | None) -> tuple[Expr, Expr | None]:
     times, words = clause.binder.value(count or ONE), set(clause.words)
-    return ZERO if words & {"most", "more", "up"} else times, None if words & {"least", "less", "fewer"} else times
+    return ZERO if words & {"most", "more", "up", "exceed", "exceeds", "greater"} else times, None if words & {
+        "least",
+        "less",
+        "fewer",
+    } else times
 
 
 def occurs(clause: Clause, *values: object) -> bool:
@@ -42,6 +46,10 @@ def occurs(clause: Clause, *values: object) -> bool:
     in_each = clause.linked and not clause.is_about_characters() and any(item.args for item in clause.subject)
     in_each = in_each or bool({"each", "every"} & set(clause.sentence.words))
     return clause.say(Occurs(found, symbol, least, most, in_each) for found in texts)
+
+
+def number_of_symbols(clause: Clause, symbols: Symbols, *values: object) -> bool:
+    return len(symbols.characters) == 1 and occurs(clause, symbols, *values)
 
 
 def occurs_each(clause: Clause, symbols: Symbols) -> bool:
@@ -83,6 +91,7 @@ def _options(writer: ValueWriter, found: Field, method: str) -> dict[str, Option
 
 _PHRASES: dict[str, Meaning] = {
     "[contain*|has|have] ($upper|$lower|exactly) @value [occurrence* of|$units] @symbol ['s]": occurs,
+    "[the] number of @symbols [in (each (line|row|string)|@things)] [is] $upper @value": number_of_symbols,
     "@value occurrence* of @symbol": occurs,
     "@symbol (occurs|appears) [in @things] ($upper|$lower|exactly) (once|@value times)": occurs,
     "contain* (all|each|both) [of] @symbols [at least once]": occurs_each,

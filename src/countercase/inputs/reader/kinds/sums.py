@@ -25,6 +25,11 @@ from countercase.inputs.reader.spec.printing import is_printable, python, quote
 from countercase.inputs.reader.spec.values import ValueWriter
 
 _SAYS_SUM = re.compile(r"\b(?:sum|total)(?: sum)?\b|\b(?:separately|respectively)\b|∑", re.IGNORECASE)
+_MEASURES = "number|length|size"
+_OVER = (
+    "((over|across|among|overall|in|for|of) all [the] [given] [@value] (@noun|$cases) [cases]"
+    "|throughout the (test|input)|in the (testcases|input)|in input)"
+)
 _NOT_SUMMED = ("/", "mod", "sqrt", "gcd", "binom", "item", "all", "previous")
 
 
@@ -52,12 +57,21 @@ def sum_of(clause: Clause, named: list[Expr] | None = None) -> bool:
 def number_of(clause: Clause, *_: object) -> bool:
     """As in "the total number of towers", where a declaration has said "n — the number of towers"."""
     counts = [found for found in clause.declared("int") if found.loops and found.origin[0] >= 0]
+    measure, noun = "number" if "number" in clause.words else "(?:length|size)", clause.words[-1].removesuffix("s")
     for sentence in clause.context.sentences:
         fields = [found for found in counts if found.origin[0] == sentence.order]
-        nouns = re.findall(r"number of (\w+)", " ".join(sentence.words))
-        if len(nouns) == len(fields) and nouns.count(clause.words[-1]) == 1:
-            return clause.about([Expr("sum", (pointer(fields[nouns.index(clause.words[-1])]),))])
+        explained = re.findall(rf"({_MEASURES}) of (?:the )?(?:\S+ <th> )?(\w+)", " ".join(sentence.words))
+        fields = fields if len(fields) == len(explained) else [one for one in fields if one in clause.layout.counters]
+        meant = [re.fullmatch(measure, what) is not None and one.removesuffix("s") == noun for what, one in explained]
+        if len(meant) == len(fields) and sum(meant) == 1:
+            return clause.about([Expr("sum", (pointer(fields[meant.index(True)]),))])
     return False
+
+
+def over_all(clause: Clause, *_: object) -> bool:
+    """Whatever the statement calls the things that a sum runs over, it has a term for each value."""
+    is_sum = clause.linked and clause.awaits_predicate and all(item.op == "sum" for item in clause.subject)
+    return is_sum and all(found.loops for found in clause.fields())
 
 
 def sum_of_lengths(clause: Clause, named: list[Expr] | None = None) -> bool:
@@ -163,9 +177,10 @@ def _checks(writer: ValueWriter, found: Field, method: str) -> Iterator[str]:
 
 
 _PHRASES: dict[str, Meaning] = {
-    "[the] [total] (sum|sums|total) [value] of $all [$numbers [of]] $all [@things]|sum @things": sum_of,
+    "[the] [total] (sum|sums|total) [value] of $all [$numbers [of]] $all [@things]|(sum|total) @things": sum_of,
     "[the] $total_length [of|in] $all [$text] [in] [@things]": sum_of_lengths,
-    "[the] total number of @word": number_of,
+    "[the] (total number|$total_length) of $all @word": number_of,
+    f"{_OVER} {{{_OVER}|(of|in) [all|one|the] (input [data]|test|$cases)}}": over_all,
 }
 KIND = ConditionKind(
     _PHRASES,

@@ -66,5 +66,18 @@ def _in_format(clause: Clause, template: tuple[list[str], dict[str, str]]) -> bo
     return is_stated and clause.say([pattern])
 
 
-_PHRASES: dict[str, Meaning] = {"in [the] (format|form) @template": _in_format}
+def _two_digits_each(clause: Clause) -> bool:
+    """A clock's template says that already, as it does whatever a remark on leading zeros adds."""
+    tokens = [token for found in clause.texts() for token in found.seen]
+    if not tokens or not all(re.fullmatch(r"\d\d(:\d\d)+", token) for token in tokens):
+        return False
+    if clause.after(1) == ["("] and "leading" in clause.sentence.words[clause.end :]:
+        clause.end = clause.sentence.end_of_aside(clause.end + 1)
+    return True
+
+
+_PHRASES: dict[str, Meaning] = {
+    "in [the] (format|form) @template": _in_format,
+    "(given|written) with [exactly] two digits": _two_digits_each,
+}
 KIND = ConditionKind(_PHRASES, slots={"template": _template})

@@ -38,6 +38,14 @@ class Document:
         self.output = self._sentences("output", afterwards, re.compile("guarant|(may|can) (safely )?assume"))
         self.listed_in_story = self._listed_in_story()
 
+    def with_input(self, text: str) -> Document:
+        """A document of nothing but this input section, in which the same words are variables."""
+        document = Document(PlainText(dict.fromkeys(self.texts, ""), (), False))
+        document.texts = {**document.texts, "input": text}
+        document._variables, document._flattened = self._variables | variables_in(text), self._flattened
+        document.input = document._input_sentences()
+        return document
+
     @property
     def is_directed(self) -> bool:
         words = self.texts["story"] + self.texts["input"] + self.texts["constraints"]
@@ -51,6 +59,10 @@ class Document:
         return bool(
             re.search(r"test ?cases?|\b(tests|cases|data ?sets)\b", self.texts["input"] + self.texts["story"][-300:])
         )
+
+    @property
+    def mentions_empty_lines(self) -> bool:
+        return bool(re.search(r"\b(empty|blank) line", self.texts["input"]))
 
     @property
     def constrained(self) -> set[str]:

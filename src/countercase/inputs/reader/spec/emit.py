@@ -20,7 +20,7 @@ from countercase.inputs.reader.spec.printing import python, quote
 from countercase.inputs.reader.spec.reading import reading
 from countercase.inputs.reader.spec.values import ValueWriter
 
-_IMPORTS = {f"{module}.": f"import {module}" for module in ("itertools", "math", "string")}
+_IMPORTS = {f"{module}.": f"import {module}" for module in ("collections", "itertools", "math", "string")}
 _IMPORTS |= {"Fraction(": "from fractions import Fraction"}
 _LONGEST_SENTENCE = 300
 
@@ -35,17 +35,24 @@ def write_spec(plan: Plan, skipped: list[str], cautious: Plan | None = None) -> 
     else:
         chooser = "def spec(s):\n    s.guess(cautious, stated)(s)"
         functions = [f"def stated(s):\n{stated}", f"def cautious(s):\n{narrow}", chooser]
-    functions[:0] = [
-        source for kind in all_kinds() for helper, source in kind.helpers.items() if helper in identifiers(functions)
-    ]
-    code = without_strings("\n".join(functions))
-    imports = "\n".join(line for use, line in _IMPORTS.items() if use in code)
     sentences = dict.fromkeys([*skipped, *drawer.ledger.unenforced(), *drawer.ledger.notes])
     listed = "".join(f"\n    {quote(sentence[:_LONGEST_SENTENCE])}," for sentence in sentences)
     header = f"SKIPPED = [{listed}\n]" if listed else "SKIPPED = []"
     header = f'FORMAT = "json"\n{header}' if plan.layout.is_json else header
-    top = filter(None, (_docstring(reading(writer.values, drawer.values)), imports, header))
-    return "\n\n\n".join(["\n\n".join(top), *functions]) + "\n"
+    return module(functions, _docstring(reading(writer.values, drawer.values)), header)
+
+
+def write_body(plan: Plan) -> list[str]:
+    return _Writer(plan).body(plan.layout.body)
+
+
+def module(functions: list[str], docstring: str = "", header: str = "") -> str:
+    """The functions, after the helpers and the imports that they use."""
+    used = identifiers(functions)
+    functions = [source for kind in all_kinds() for name, source in kind.helpers.items() if name in used] + functions
+    code = without_strings("\n".join(functions))
+    imports = "\n".join(line for use, line in _IMPORTS.items() if use in code)
+    return "\n\n\n".join(["\n\n".join(filter(None, (docstring, imports, header))), *functions]) + "\n"
 
 
 def _docstring(lines: list[str]) -> str:
@@ -89,7 +96,8 @@ class _Writer:
 
     def field(self, found: Field) -> list[str]:
         first, *checks = self.values.statements(found)
-        return [f"{found.ident} = {first}", *checks, *self.remember(found)]
+        empty_line = ['s.literal("")', "s.newline()"] * found.follows_empty_line
+        return [*empty_line, f"{found.ident} = {first}", *checks, *self.remember(found)]
 
     def remember(self, found: Field) -> list[str]:
         rounds = ", ".join(loop.ident for loop in found.loops if not loop.cases)
@@ -103,9 +111,10 @@ class _Writer:
         ident, opening = switch.tag.ident, ["s.newline()"] if switch.tag.ends_line else []
         lines = [f"{ident} = " + call("choice", quote(ident), f"[{', '.join(tags)}]")]
         for tag, branch in zip(tags, branches, strict=True):
-            if branch.body:
+            body = [*opening, *self.body(branch.body)] if branch.body else []
+            if body := body + [line for kind in all_kinds() for line in kind.after_branch(self.values, branch)]:
                 keyword = "if" if len(lines) == 1 else "elif"
-                lines += [f"{keyword} {ident} == {tag}:", *indent([*opening, *self.body(branch.body)])]
+                lines += [f"{keyword} {ident} == {tag}:", *indent(body)]
         return lines
 
     def count(self, loop: Loop) -> str:
@@ -119,16 +128,19 @@ class _Writer:
             return self.until_sentinel(loop)
         count = self.count(loop)
         if loop in self.plan.drawings:
-            return self.drawing(loop, count)
+            return self.wrapped(loop, self.drawing(loop, count))
         is_array = len(loop.body) == len(loop.fields) == 1 and not loop.cases and not self.additions(loop)
         array = ArrayWriter(self.values, loop, count).write() if is_array else None
-        lines = [f"{loop.fields[0].ident} = {array}"] if array else self.rows(loop, count)
-        for kind in all_kinds():
-            lines = kind.wraps(self.values, loop, lines)
+        lines = self.wrapped(loop, [f"{loop.fields[0].ident} = {array}"] if array else self.rows(loop, count))
         lines = self.json_list(loop.size, lines) if loop.size else lines
         later = [condition for condition in self.plan.afterwards[loop] if condition not in self.values.absorbed]
         sets = [found.ident for found in loop.columns if found in self.plan.uses["members"]]
         return [*lines, *(f"{ident}_set = set({ident})" for ident in sets), *map(requirement, later)]
+
+    def wrapped(self, loop: Loop, lines: list[str]) -> list[str]:
+        for kind in all_kinds():
+            lines = kind.wraps(self.values, loop, lines)
+        return lines
 
     def until_sentinel(self, loop: Loop) -> list[str]:
         self.ledger.notes.append("No bound was found for the number of data sets.")

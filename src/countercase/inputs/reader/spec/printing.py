@@ -39,6 +39,7 @@ _ACCESSES = {
     "entry": "entry",
     "any": "any({0} for entry in {1})",
     "sorted": "sorted({0})",
+    "holds": "{name}({parts})",
 }
 _KNOWN = {*_INFIX, *_CALLS, *_ACCESSES, "number", "quoted", "negate", "not", "/", "^", "when"}
 

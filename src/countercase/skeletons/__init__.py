@@ -1,0 +1,1 @@
+"""Checkers and interactors for one problem, complete but for their rule."""
