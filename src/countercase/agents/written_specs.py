@@ -36,7 +36,7 @@ class WrittenSpec(Spec):
         self._witnesses = [*others, read] if read else others
 
     @property
-    def proves_legality(self) -> bool:
+    def is_trusted(self) -> bool:
         """Unless a second spec confirms the first, it is not complete."""
         return self.complete
 
