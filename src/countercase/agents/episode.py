@@ -230,7 +230,7 @@ class Episode:
 def _public_part(problem: Problem) -> Problem:
     # Built up, not stripped down, so that a field added to `Problem` is hidden until it is named here.
     comparison = (
-        replace(problem.comparison, many_answers=True, determined_opening=0, denial="")
+        replace(problem.comparison, many_answers=True, determined_opening=0, denial="", determined_length=False)
         if problem.checker
         else problem.comparison
     )

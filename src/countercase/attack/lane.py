@@ -1,6 +1,8 @@
 """One turn of a search, from drawing its inputs to a first look at the runs. Several may be in play at once."""
 
 import time
+from collections.abc import Callable, Generator
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 
 from countercase.attack.case import Case, Observation, Observer
@@ -20,6 +22,23 @@ class PlayedTurn:
     leads: list[tuple[Observation, Observer]]
     seconds: float | None
     """None where the budget is in inputs, so that the machine's speed changes nothing."""
+
+
+def in_lanes[Played](
+    lanes: int, next_turn: Callable[[], SearchTurn | None], play: Callable[[SearchTurn], Played]
+) -> Generator[Played]:
+    """Keeps that many turns in play, and gives each as it ends. Only `play` is called from other threads."""
+    threads, playing = ThreadPoolExecutor(lanes), set[Future[Played]]()
+    try:
+        while True:
+            while len(playing) < lanes and (turn := next_turn()):
+                playing.add(threads.submit(play, turn))
+            if not playing:
+                return
+            playing.remove(ended := next(as_completed(playing)))
+            yield ended.result()
+    finally:
+        threads.shutdown(wait=False)
 
 
 class Lane:

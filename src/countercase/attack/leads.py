@@ -73,6 +73,10 @@ class Leads:
         if self._judge.runner.has_checked_build(self._candidate):
             self._checked_build_ready = self._judge.build(self._candidate, checked=True).error is None
 
+    def is_undefined_on(self, cases: Sequence[Case]) -> bool:
+        self.build()
+        return self._checked_build_ready and any(one.wrong for one in self.checked(cases, None))
+
     def _runs(self, cases: Sequence[Case], deadline: float | None, *, checked: bool = False) -> list[Run]:
         return self._judge.run_many(self._candidate, [case.data for case in cases], checked=checked, deadline=deadline)
 

@@ -18,7 +18,7 @@ from countercase.evidence.output_format import OutputFormat
 from countercase.evidence.rules import Evidence, denies_solution
 from countercase.inputs.engine.engine import simplicity
 from countercase.judging.results import Run
-from countercase.problem.model import Data, Program, Verdict
+from countercase.problem.model import Data, Program, Verdict, read_data
 
 FAILED = -1
 type Split = tuple[int | None, ...]
@@ -37,6 +37,15 @@ class Disproof:
     input: bytes | None
 
 
+@dataclass(frozen=True)
+class Row:
+    case: Case
+    runs: dict[int, Run]
+    answer: Answer
+    seconds: float
+    """How long each program was waited for."""
+
+
 class Matrix:
     def __init__(self, arena: Arena, programs: Sequence[Program]) -> None:
         self.arena, self.programs = arena, programs
@@ -51,6 +60,7 @@ class Matrix:
         """Programs that outran a short wait on an input that a rival answered quickly."""
         self.timed_out: set[int] = set()
         """Those of them that the whole time limit did not satisfy either."""
+        self.largest: Case | None = None
         self.longest = [0.0] * len(programs)
         self.inputs = self.compared = 0
         self._stalls = Counter[int]()
@@ -60,7 +70,12 @@ class Matrix:
     def add(
         self, cases: Sequence[Case], members: Sequence[int], deadline: float, *, patient: bool, usual: float
     ) -> list[Seen]:
-        """Run these programs on the cases. `usual` is how long the slowest of them takes on a sample."""
+        return [self.record(row) for row in self.run(cases, members, deadline, patient=patient, usual=usual)]
+
+    def run(
+        self, cases: Sequence[Case], members: Sequence[int], deadline: float, *, patient: bool, usual: float
+    ) -> list[Row]:
+        """Any thread may run these programs on the cases. `usual` is how long the slowest takes on a sample."""
         inputs = [case.data for case in cases]
         seconds = min(self.arena.problem.limits.time, max(patience_for(inputs, patient), 3 * usual))
         members = [index for index in members if self._stalls[index] < (1 if patient else _MOST_STALLS)]
@@ -69,18 +84,20 @@ class Matrix:
         answers = self.arena.oracle.answers(inputs, seconds, deadline) if self.arena.has_oracle else None
         # A program that did not get to an input could not lose on it, so only whole rows count.
         rows = zip(cases, answers or [NO_ANSWER] * len(cases), zip(*columns, strict=False), strict=False)
-        seen = []
-        for case, answer, row in rows:
-            runs = dict(zip(members, row, strict=True))
-            traces = tuple(runs[index].trace if index in runs else b"" for index in range(len(self.programs)))
-            split = self._split(case.data, runs)
-            # A served run only nominates an input.
-            if any(traces) and len(set(split) - {None}) > 1 and self._would_be_example(split, case):
-                again = self.for_each(members, partial(self._runs, inputs=[case.data], seconds=seconds))
-                runs = {index: column[0] for index, column in zip(members, again, strict=True)}
-                split = self._split(case.data, runs)
-            seen.append(replace(self._record(case, runs, split, answer), traces=traces))
-        return seen
+        return [Row(case, dict(zip(members, runs, strict=True)), answer, seconds) for case, answer, runs in rows]
+
+    def record(self, row: Row) -> Seen:
+        case, runs, members = row.case, row.runs, list(row.runs)
+        traces = tuple(runs[index].trace if index in runs else b"" for index in range(len(self.programs)))
+        split = self._split(case.data, runs)
+        # A served run only nominates an input.
+        if any(traces) and len(set(split) - {None}) > 1 and self._would_be_example(split, case):
+            again = self.for_each(members, partial(self._runs, inputs=[case.data], seconds=row.seconds))
+            runs = {index: column[0] for index, column in zip(members, again, strict=True)}
+            split, nominated = self._split(case.data, runs), split
+            if split != nominated and None not in (both[index] for both in (split, nominated) for index in members):
+                self.fast.close()
+        return replace(self._record(case, runs, split, row.answer), traces=traces)
 
     def for_each(self, members: Sequence[int], work: Callable[[int], list[Run]]) -> list[list[Run]]:
         threads = ThreadPoolExecutor(self._judge.runner.jobs)
@@ -164,6 +181,7 @@ class Matrix:
         for index, run in finished.items():
             self.longest[index] = max(self.longest[index], 0.0 if run.trace else run.time)
         self.inputs += 1
+        self.largest = max(self.largest or case, case, key=lambda one: len(one.data))
         self.compared += answer.trusted
         is_split = len(set(split) - {None}) > 1
         # An input on which every program fails separates none, and may well be illegal.
@@ -185,9 +203,14 @@ class Matrix:
     def _keep(self, split: Split, case: Case, runs: dict[int, Run]) -> None:
         if self.arena.legality([case.data])[0].strength != "refuted":
             self.examples[split] = case
-            self.unlikely[split] = {
-                split[i] for i, run in runs.items() if self._format.is_unlikely(run.output, case.data)
-            }
+            self.unlikely[split] = {split[i] for i, run in runs.items() if self._is_unlikely(run.output, case.data)}
+
+    def _is_unlikely(self, output: Data, input: bytes) -> bool:
+        """To find no solution is easy, whereas one that is shown has at least the right form."""
+        gives_up = self.arena.problem.comparison.many_answers and any(
+            map(denies_solution, read_data(output).splitlines())
+        )
+        return gives_up or self._format.is_unlikely(output, input)
 
     def _note_stalls(self, case: Case, runs: dict[int, Run], quickest: float) -> None:
         for index, run in runs.items():

@@ -8,8 +8,11 @@ from countercase.attack.arena import Arena
 from countercase.attack.case import Case, Observation
 from countercase.attack.explorer import Explorer, first_count_for
 from countercase.attack.feedback import Seen
+from countercase.attack.lane import in_lanes
+from countercase.attack.leads import Leads
 from countercase.attack.likeness import Votes
-from countercase.attack.matrix import FAILED, Disproof, Matrix, Split
+from countercase.attack.matrix import FAILED, Disproof, Matrix, Row, Split
+from countercase.attack.schedule import SearchTurn
 from countercase.attack.shrinking import Shrinker
 from countercase.evidence.legs import Leg
 from countercase.inputs.engine.engine import simplicity
@@ -21,6 +24,9 @@ _SEARCH_SHARE = 0.9
 """The rest of the budget shrinks the inputs that separate the winner from its rivals."""
 _RUNS_PER_BATCH = 400
 _UNLIKELY_VOTE = 0.4
+_TELLING_VOTE = 0.5
+"""Margins count in these. Two versions of one program do not outvote a third, which may be the one with the fix."""
+_INPUTS_TO_CHECK = 8
 _NOTICEABLE_SECONDS = 0.25
 _CONTENDERS = 8
 """Large inputs are dear, so only the leaders run on them."""
@@ -61,9 +67,13 @@ def rank(
     """
     pool = _Pool(arena, programs, progress)
     explorer = pool.explorer(seed)
-    pool.build_for_search()
+    pool.build_for_search(explorer)
     began = time.monotonic()
     pool.search(explorer, began + budget * _SEARCH_SHARE)
+    if not head_count:
+        checking = time.monotonic()
+        pool.check_leaders()
+        began += time.monotonic() - checking
     groups = pool.groups()
     if head_count:
         groups.sort(key=lambda group: (-pool.samples_passed[group[0]], -sum(head_count[i] for i in group), min(group)))
@@ -109,6 +119,7 @@ class _Pool:
         best = max(self.samples_passed)
         self._entrants = [index for index, passed in enumerate(self.samples_passed) if passed == best]
         self._usual = max(self.matrix.longest[index] for index in self._entrants)
+        self._lanes, self._undefined = arena.judge.runner.jobs, set[int]()
 
     def explorer(self, seed: int) -> Explorer:
         matrix, entrants = self.matrix, self._entrants
@@ -119,23 +130,36 @@ class _Pool:
         explorer.learn(None, [Seen(Case(read_data(test.input)), test.answer) for test in samples])
         return explorer
 
-    def build_for_search(self) -> None:
+    def build_for_search(self, explorer: Explorer) -> None:
         """Like the first builds, these do not count against the budget."""
         if len(self._standing()) > 1 and len(self.matrix.programs) <= _CONTENDERS:
             self._progress("Building for the search")
             self.matrix.fast.open(is_timed=True)
+        if len(self._standing()) > 1 and self._lanes > 1:
+            explorer.draw_in_workers()
 
     def search(self, explorer: Explorer, deadline: float) -> None:
-        matrix, entrants, usual = self.matrix, self._entrants, self._usual
-        while time.monotonic() < deadline and len(self._standing()) > 1 and (turn := explorer.schedule.next_turn()):
-            self._progress(f"{matrix.inputs:,} inputs tried; {len(self._standing())} programs stand")
+        matrix, contenders = self.matrix, self._contenders()
+
+        def next_turn() -> SearchTurn | None:
+            return explorer.schedule.next_turn() if time.monotonic() < deadline and len(self._standing()) > 1 else None
+
+        def play(turn: SearchTurn) -> tuple[SearchTurn, list[Row], float]:
             began, patient = time.monotonic(), turn.strategy.patient
             # A program that crashes elsewhere is still a witness to what the answer is here.
-            members = self._contenders() if patient else entrants
-            seen = matrix.add(explorer.draw(turn, deadline), members, deadline, patient=patient, usual=usual)
-            explorer.learn(turn, seen, time.monotonic() - began)
+            members = contenders if patient else self._entrants
+            rows = matrix.run(explorer.draw(turn, deadline), members, deadline, patient=patient, usual=self._usual)
+            return turn, rows, time.monotonic() - began
+
+        for turn, rows, seconds in in_lanes(self._lanes, next_turn, play):
+            began = time.monotonic()
+            explorer.learn(turn, list(map(matrix.record, rows)), seconds + time.monotonic() - began)
+            self._progress(f"{matrix.inputs:,} inputs tried; {len(self._standing())} programs stand")
+            if len(self._standing()) <= 1:
+                break
             if doubted := self._slow_leaders():
-                matrix.for_each(doubted[: matrix.arena.judge.runner.jobs], lambda i: matrix.settle_slow(i, deadline))
+                matrix.for_each(doubted[: self._lanes], lambda index: matrix.settle_slow(index, deadline))
+            contenders = self._contenders()
         # Time is left over where the inputs ran out.
         if time.monotonic() < deadline and len(self._standing()) > 1:
             slow = [index for index in self._standing() if index in matrix.slow_on and index not in matrix.timed_out]
@@ -157,9 +181,9 @@ class _Pool:
         untimed = [index for index in slow if index not in self.matrix.timed_out]
         return [index for index in untimed if best_quick is None or support[index] > best_quick]
 
-    def _support(self) -> list[tuple[float, float]]:
+    def _support(self) -> list[tuple[int, int]]:
         """For each program, its worst margin in any split, then the sum of the votes against it."""
-        worst, against = [0.0] * len(self.matrix.programs), [0.0] * len(self.matrix.programs)
+        worst, against = [0] * len(self.matrix.programs), [0] * len(self.matrix.programs)
         contested: set[int] = set()
         for split in self.matrix.examples:
             sides = _sides(split)
@@ -169,21 +193,43 @@ class _Pool:
             }
             for answer, side in sides.items():
                 rival = max(weight for other, weight in weights.items() if other != answer)
+                margin = int((weights[answer] - rival) / _TELLING_VOTE)
                 for index in side:
-                    margin = weights[answer] - rival
                     worst[index] = min(worst[index], margin) if index in contested else margin
-                    against[index] += max(0.0, -margin)
+                    against[index] += max(0, -margin)
                 contested.update(side)
-        return [(round(margin, 6), -round(votes, 6)) for margin, votes in zip(worst, against, strict=True)]
+        return [(margin, -votes) for margin, votes in zip(worst, against, strict=True)]
+
+    def _evidence(self) -> list[tuple[object, ...]]:
+        """For each program, what the runs say for it."""
+        matrix = self.matrix
+        return [
+            (self.samples_passed[index], index not in matrix.disproofs, index not in matrix.slow_on, support)
+            for index, support in enumerate(self._support())
+        ]
+
+    def check_leaders(self) -> None:
+        """Where the runs leave a tie, a checked build of one leader after another looks for undefined behaviour."""
+        matrix, evidence, order = self.matrix, self._evidence(), self._contenders()
+        cases = sorted(matrix.examples.values(), key=lambda case: simplicity(case.data))[:_INPUTS_TO_CHECK]
+        cases += filter(None, [matrix.largest])
+        tied = [index for index in order if evidence[index] == evidence[order[0]]]
+        for index in tied if len(tied) > 1 and cases else ():
+            self._progress(f"Checking {matrix.programs[index].name} for undefined behaviour")
+            if not Leads(matrix.arena, matrix.programs[index]).is_undefined_on(cases):
+                return
+            self._undefined.add(index)
 
     def order(self) -> list[int]:
-        matrix, support = self.matrix, self._support()
+        matrix, evidence = self.matrix, self._evidence()
+        noticeable = _NOTICEABLE_SECONDS + 2 * min(
+            matrix.longest[index] for index in self._standing() or self._entrants
+        )
 
         def merit(index: int) -> tuple[object, ...]:
-            sound = index not in matrix.disproofs, index not in matrix.slow_on
-            slowness = int(matrix.longest[index] / _NOTICEABLE_SECONDS)
+            slowness = int(matrix.longest[index] / noticeable)
             # With nothing else to go on, the longer program has more often thought of the special case.
-            return self.samples_passed[index], sound, support[index], -slowness, len(matrix.programs[index].source)
+            return evidence[index], index not in self._undefined, -slowness, len(matrix.programs[index].source)
 
         return sorted(range(len(matrix.programs)), key=merit, reverse=True)
 

@@ -5,7 +5,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor
 from copy import replace
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ from countercase.attack.explorer import Explorer, first_count_for
 from countercase.attack.fast_path import FastPath
 from countercase.attack.feedback import Seen
 from countercase.attack.findings import SHRINK_SECONDS, as_case, compile_error, conclude, regularities_to_keep
-from countercase.attack.lane import Lane, PlayedTurn
+from countercase.attack.lane import Lane, PlayedTurn, in_lanes
 from countercase.attack.leads import Leads
 from countercase.attack.outcome import Outcome
 from countercase.attack.reach import Reach
@@ -174,21 +174,21 @@ class _Search:
 
     def _play(self, explorer: Explorer, lanes: int, until: Callable[[], bool]) -> None:
         """Each lane draws, runs and compares a turn of its own. What they saw is weighed here, one turn at a time."""
-        threads, playing = ThreadPoolExecutor(lanes), set[Future[PlayedTurn]]()
-        try:
-            while True:
-                explorer.confined_to = self._confined_to
-                while len(playing) < lanes and not until() and (turn := self._next_turn(explorer)):
-                    self._progress(f"Searching: {self._reach.runs:,} inputs tried; now {turn.strategy.name}")
-                    room = int(min(self._most_runs - self._reach.runs, sys.maxsize))
-                    deadline = self._deadline + self._overtime * turn.is_owed
-                    playing.add(threads.submit(self._lane.play, explorer, turn, room, deadline))
-                if self._outcome or not playing:
-                    return
-                playing.remove(ended := next(as_completed(playing)))
-                self._take_in(explorer, ended.result())
-        finally:
-            threads.shutdown(wait=False)
+
+        def next_turn() -> SearchTurn | None:
+            explorer.confined_to = self._confined_to
+            if turn := None if until() else self._next_turn(explorer):
+                self._progress(f"Searching: {self._reach.runs:,} inputs tried; now {turn.strategy.name}")
+            return turn
+
+        def play(turn: SearchTurn) -> PlayedTurn:
+            room = int(min(self._most_runs - self._reach.runs, sys.maxsize))
+            return self._lane.play(explorer, turn, room, self._deadline + self._overtime * turn.is_owed)
+
+        for played in in_lanes(lanes, next_turn, play):
+            self._take_in(explorer, played)
+            if self._outcome:
+                return
 
     def _take_in(self, explorer: Explorer, played: PlayedTurn) -> None:
         observations = self._weigh_all(played.turn.strategy.name, played.observations)

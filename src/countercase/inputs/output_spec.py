@@ -1,6 +1,7 @@
 """An output's format as the statement gives it: where each test case's answer is, and what it has to be like."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -22,8 +23,10 @@ class OutputSpec:
         names: dict[str, Any] = {}
         exec(compile(source, "output spec", "exec"), names)
         self._read: Callable[[AnswerReading, Iterator[str]], None] = names["output"]
+        # The outputs of a pool are compared in pairs, and a long one takes a second to read.
+        self.parse = lru_cache(maxsize=10)(self._parse)
 
-    def parse(self, input: bytes, output: bytes) -> ParsedOutput | None:
+    def _parse(self, input: bytes, output: bytes) -> ParsedOutput | None:
         """None where the format says nothing, since the input is not of the form that was read."""
         tokens = output.decode("utf-8-sig", errors="replace").split()
         reading, fault = AnswerReading(tokens), ""

@@ -63,7 +63,7 @@ def with_settings(problem: Problem, path: Path) -> Problem:
     settings = read_json(_Overrides, path)
     flags = settings.model_dump(include={"any_case", "many_answers", "exact_spaces"}, exclude_none=True)
     if settings.many_answers is not None:
-        flags |= {"unplaced": "", "determined_opening": 0, "denial": ""}
+        flags |= {"unplaced": "", "determined_opening": 0, "denial": "", "determined_length": False}
     if settings.tolerance is not None:
         flags |= {"doubtful_error": None, "exact_integers": False}
         flags |= dict.fromkeys(("absolute_tolerance", "relative_tolerance"), settings.tolerance or None)
