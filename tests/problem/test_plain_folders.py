@@ -5,6 +5,7 @@ import sys
 import pytest
 from support.packages import PLAIN, STATEMENT, WITH_TESTLIB, lay_out
 
+from countercase import gen, interactor
 from countercase.errors import UserError
 from countercase.problem.files import confined_to
 from countercase.problem.load import is_problem, load_input, load_problem, load_program
@@ -62,7 +63,8 @@ def test_settings_outrank_the_statement(tmp_path):
 def test_an_interactive_problem_needs_an_interactor(tmp_path):
     lay_out(tmp_path, {"statement.txt": "This is an interactive problem."})
     with pytest.raises(UserError, match="needs an interactor"):
-        load_problem(tmp_path)
+        gen(tmp_path)
+    assert "def interact(" in interactor(tmp_path).source
     assert load_problem(lay_out(tmp_path, {"interactor.py": "pass"})).interactor.program.source == "pass"
 
 

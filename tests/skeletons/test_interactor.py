@@ -31,6 +31,7 @@ print("!", low)
 @pytest.fixture(scope="module")
 def judge():
     source = interactor(PROBLEM).source.replace("talk.say()", "talk.say(n)").replace("most=100", "most=7")
+    source = re.sub(r'    "No sample shows.*', "", source)
     rule = 'talk.say(int(x <= query[0]))\n    require(talk.answer == [x], "a wrong guess")'
     return python(re.sub(r"raise NotImplementedError.*", rule, source), "interactor.py")
 
@@ -55,8 +56,16 @@ def test_a_program_that_does_not_flush_is_told_so(runner, judge):
     assert "forgot to flush: use fflush(stdout)" in result.diagnosis
 
 
-def test_without_a_format_the_spec_is_an_example_that_proves_nothing():
-    source = interactor(problem_from_statement(STATEMENT.partition("Hacks")[0], "md")).source
+def test_each_test_case_has_a_dialogue():
+    cases = "The first line should contain $t$ ($1 \\le t \\le 9$), the number of test cases. For each test case print"
+    source = interactor(problem_from_statement(STATEMENT.replace("The only line should contain", cases), "md")).source
+    assert "talk.say(t)" in source
+    assert "s.cases(t, case)" in source
+
+
+@pytest.mark.parametrize("statement", [STATEMENT, STATEMENT.partition("Hacks")[0]], ids=["read", "an example"])
+def test_the_spec_proves_nothing_until_the_user_has_checked_it(statement):
+    source = interactor(problem_from_statement(statement, "md")).source
     names = {"__name__": "spec"}
     exec(source, names)
     assert names["SKIPPED"]

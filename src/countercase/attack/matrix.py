@@ -67,11 +67,6 @@ class Matrix:
         self._rulings = Counter[int]()
         self._judge = arena.lenient_judge
 
-    def add(
-        self, cases: Sequence[Case], members: Sequence[int], deadline: float, *, patient: bool, usual: float
-    ) -> list[Seen]:
-        return [self.record(row) for row in self.run(cases, members, deadline, patient=patient, usual=usual)]
-
     def run(
         self, cases: Sequence[Case], members: Sequence[int], deadline: float, *, patient: bool, usual: float
     ) -> list[Row]:

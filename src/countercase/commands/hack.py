@@ -107,7 +107,7 @@ def hack(
     check_counts(runs=runs)
     if runs and options.get("model"):
         raise UserError("--runs counts the inputs of a search with no model: give --budget with --model")
-    with open_workspace(problem, options) as workspace:
+    with open_workspace(problem, options, needs_interactor=interactor is None) as workspace:
         [program] = workspace.solutions(candidate)
         if save:
             check_can_save(workspace.problem)

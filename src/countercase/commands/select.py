@@ -104,7 +104,7 @@ def select(
     given = as_programs(programs)
     if not 1 <= len(given) <= MOST_PROGRAMS or votes < 1:
         raise UserError(f"select takes from 1 to {MOST_PROGRAMS} programs, and at least one vote for each")
-    with open_workspace(problem, options) as workspace:
+    with open_workspace(problem, options, needs_interactor=interactor is None) as workspace:
         pool = _Entrants(workspace.solutions(given))
         arena, notes = open_arena(
             workspace, ref=ref, spec=spec, gen=gen, validator=validator, checker=checker, interactor=interactor

@@ -27,7 +27,7 @@ class SkeletonResult:
 
 def checker(problem: ProblemLike, *, out: PathLike | None = None, **options: Unpack[Options]) -> SkeletonResult:
     """A checker that reads the input and both outputs into named values. `out` is a new file to write it to."""
-    with open_workspace(problem, options) as workspace:
+    with open_workspace(problem, options, needs_interactor=False) as workspace:
         if workspace.problem.interactive or workspace.problem.function:
             other = "`countercase interactor` writes what it needs" * workspace.problem.interactive
             raise UserError(f"{workspace.problem.name} has no output to read: {other or 'it calls a function'}")
@@ -45,7 +45,7 @@ def try_checker(problem: ProblemLike, checker: ProgramLike, **options: Unpack[Op
 
 def interactor(problem: ProblemLike, *, out: PathLike | None = None, **options: Unpack[Options]) -> SkeletonResult:
     """An interactor that counts queries, with a spec for its hidden input. `out` is a new file to write it to."""
-    with open_workspace(problem, options) as workspace:
+    with open_workspace(problem, options, needs_interactor=False) as workspace:
         return _written("interactor", interactor_skeleton(workspace.problem), out)
 
 

@@ -10,6 +10,7 @@ from math import inf
 from typing import TYPE_CHECKING, TypedDict, cast
 
 from countercase.errors import UserError
+from countercase.judging.interaction import require_interactor
 from countercase.judging.judge import Judge
 from countercase.judging.runner import Runner
 from countercase.judging.toolchains import check_toolchain
@@ -153,7 +154,9 @@ def open_runner(options: Options) -> Iterator[Runner]:
 
 
 @contextmanager
-def open_workspace(problem: ProblemLike, options: Options) -> Iterator[Workspace]:
+def open_workspace(problem: ProblemLike, options: Options, *, needs_interactor: bool = True) -> Iterator[Workspace]:
     with open_runner(options) as runner:
         loaded = problem if isinstance(problem, Problem) else load_problem(problem)
+        if needs_interactor and loaded is not problem:
+            require_interactor(loaded)
         yield Workspace(Judge(with_options(loaded, options), runner), options)

@@ -3,12 +3,13 @@
 from copy import replace
 from dataclasses import dataclass
 
-from countercase.errors import Fault
+from countercase.errors import Fault, UserError
 from countercase.judging import checkers, tools
 from countercase.judging.conversation import Dialogue
 from countercase.judging.results import Run
 from countercase.judging.runner import Runner
-from countercase.problem.model import Data, Limits, Program, Tool, Verdict
+from countercase.problem.formats.folder import SETTINGS_FILE
+from countercase.problem.model import Data, Limits, Problem, Program, Tool, Verdict
 
 _RECORD = "output"
 """What a testlib interactor writes for the checker to judge."""
@@ -25,6 +26,15 @@ class ScoredRun(Run):
 
     score: float | None = None
     points: float | None = None
+
+
+def require_interactor(problem: Problem) -> None:
+    if problem.interactive and not problem.interactor:
+        raise UserError(
+            f"{problem.name} is interactive, so it needs an interactor: `countercase interactor` starts one. Give it "
+            "with --interactor, or put it in the problem's folder as interactor.py or interactor.cpp (if the problem "
+            f'is not interactive, say "interactive": false in {SETTINGS_FILE})'
+        )
 
 
 def ready(interactor: Tool, runner: Runner) -> Tool:

@@ -194,10 +194,7 @@ class Judge:
         return replace(program, toolchain=toolchain) if is_open else program
 
     def _runnable(self, program: Program) -> Program:
-        if self.problem.interactive and self.problem.interactor is None:
-            raise UserError(
-                f"{self.problem.name} is interactive, so it needs an interactor: `countercase interactor` starts one"
-            )
+        interaction.require_interactor(self.problem)
         program = self.on_toolchain(program)
         if self.problem.function is None:
             return program

@@ -34,13 +34,7 @@ def load_problem(path: str | os.PathLike[str]) -> Problem:
     if re.match(r"https?:/|www\.", os.fspath(path)) and not os.path.exists(path):
         raise UserError(f"countercase fetches no URL: in a new folder, {HOW_TO_SAVE}")
     with _reading(path, "problem_from_statement(text, markup)") as found:
-        problem = _read_folder(found) if found.is_dir() else _read_file(found)
-    if problem.interactive and not problem.interactor:
-        raise UserError(
-            f"{problem.name} is interactive, so it needs an interactor: put one in its folder as interactor.cpp or "
-            f'interactor.py (if it is not interactive, say "interactive": false in {SETTINGS_FILE})'
-        )
-    return problem
+        return _read_folder(found) if found.is_dir() else _read_file(found)
 
 
 def load_program(path: str | os.PathLike[str]) -> Program:

@@ -18,6 +18,7 @@ _HACKS = re.compile(r"^\W*(?:hack\w*(?: format)?\W*$|(?:for|to|in) (?:\w+ ){0,4}
 _QUERY_LIMIT = re.compile(
     r"(?:at most|more than|up to|exceed)\b.{0,40}\b(?:quer|question|guess|request)", re.IGNORECASE
 )
+_UNCHECKED = "No sample shows a hidden input, so check this spec against the statement's format for hacks."
 _UNREAD_SPEC = """SKIPPED = ["The statement gives no format for the hidden input, so this one is only an example."]
 
 
@@ -42,7 +43,9 @@ def interactor_skeleton(problem: Problem) -> Skeleton:
         example = ["n = int(next(tokens))", "a = [int(next(tokens)) for _ in range(n)]"]
         return Skeleton.of(rendered("interactor", spec=_UNREAD_SPEC, read_hidden=[*example, *dialogue]))
     without_reading = spec.split('"""\n', 2)[-1].lstrip()
-    return Skeleton.of(rendered("interactor", spec=without_reading, read_hidden=_around(layout, dialogue)))
+    opening = f'SKIPPED = [\n    "{_UNCHECKED}",'
+    unchecked = without_reading.replace("SKIPPED = []", "SKIPPED = [\n]", 1).replace("SKIPPED = [", opening, 1)
+    return Skeleton.of(rendered("interactor", spec=unchecked, read_hidden=_around(layout, dialogue)))
 
 
 def _hidden_input(problem: Problem) -> Problem:
@@ -50,6 +53,9 @@ def _hidden_input(problem: Problem) -> Problem:
     sections = problem.statement.sections
     described = [text[found.end() :] for text in sections.values() if (found := _HACKS.search(text))]
     text = describe(normalise(described[0]), "").text if described else ""
+    # Rewording leaves out "for each test case", and no sample can show the loop.
+    if described and re.search(r"\btest ?cases\b", described[0]) and "test case contains" not in text:
+        text = re.sub(r"\nThe next (?:and only )?line", "\nThe first line of each test case", text, count=1)
     return replace(problem, statement=Statement(text, {"story": sections.get("story", ""), "input": text}), tests=())
 
 

@@ -27,25 +27,27 @@ def read_spec(problem: Problem) -> str | None:
 
 
 def read_layouts(problem: Problem) -> tuple[Layout | None, OutputReading | None]:
-    """The input's, if it can be read token by token, and the output's."""
-    form = next(_formats(problem), None)
+    """The input's, if it can be read token by token, and the output's, if it accepts every sample's answer."""
+    form, samples = next(_formats(problem), None), _answered(problem)
     if not form or not is_made_of_tokens(form.layout):
         return None, None
-    samples = [(_text(input), _text(answer)) for input, answer in _answered(problem)]
-    return form.layout, read_output(form, samples, problem.comparison) if samples else None
+    texts = [(_text(input), _text(answer)) for input, answer in samples]
+    reading = read_output(form, texts, problem.comparison) if samples else None
+    # If a sample contradicts a condition, none is believed.
+    for believed in (reading, reading._replace(assertions=[], is_literal=False)) if reading else ():
+        spec = _output_spec(form.layout, believed)
+        if all((parsed := spec.parse(*sample)) and not parsed.fault for sample in samples):
+            return form.layout, believed
+    return form.layout, None
 
 
 def read_output_spec(problem: Problem) -> OutputSpec | None:
-    """One that accepts every sample's answer. If a sample contradicts a condition, none is believed."""
     given, reading = read_layouts(problem)
-    if not given or not reading:
-        return None
-    for believed in (reading, reading._replace(assertions=[])):
-        source = output_source(given, believed)
-        spec = OutputSpec(source, is_guessed=reading.is_guessed, is_literal=reading.is_literal and believed is reading)
-        if all((parsed := spec.parse(*sample)) and not parsed.fault for sample in _answered(problem)):
-            return spec
-    return None
+    return _output_spec(given, reading) if given and reading else None
+
+
+def _output_spec(given: Layout, reading: OutputReading) -> OutputSpec:
+    return OutputSpec(output_source(given, reading), is_guessed=reading.is_guessed, is_literal=reading.is_literal)
 
 
 def _formats(problem: Problem) -> Iterator[InputFormat]:
