@@ -1,5 +1,7 @@
+from copy import replace
+
 import pytest
-from support.problems import problem_with, python
+from support.problems import cpp, problem_with, python
 from support.scripted import ScriptedModel, fenced
 
 import countercase
@@ -52,6 +54,19 @@ def test_a_majority_that_fails_on_a_legal_input_is_dropped(select, fault, verdic
 def test_an_answer_of_an_unlikely_form_loses_a_tie(select):
     negative = python("n = int(input())\nprint(n * (n + 1) // 2 * (1 - 2 * (n > 50)))", "negative")
     assert [select(pool).winner for pool in ([negative, RIGHT[1]], [RIGHT[1], negative])] == ["range", "range"]
+
+
+def test_two_versions_of_a_program_do_not_outvote_the_one_with_a_fix(select):
+    fixed = python(copy_of_wrong("c").source.replace("20", "2000"), "fixed")
+    assert select([*map(copy_of_wrong, "ab"), fixed]).winner == "fixed"
+
+
+def test_undefined_behaviour_loses_a_tie(select):
+    body = 'int n; scanf("%d", &n); printf("%d", n * (n + 1) / 2 + (n > 50 ? {} : 0));'
+    overflowing, sound = (
+        replace(cpp(body.format(more)), name=name) for name, more in (("overflowing", "n * 100000001"), ("sound", "0"))
+    )
+    assert select([overflowing, sound]).winner == "sound"
 
 
 def test_identical_programs_share_a_place_and_failing_the_samples_comes_last(select):

@@ -84,6 +84,11 @@ def test_a_pool_agrees_on_determined_parts_alone(runner):
     assert sorted(sorted(group.members) for group in result.groups) == [["first", "other"], ["wrong"]]
 
 
+def test_a_solution_beats_the_claim_that_there_is_none(runner):
+    giving_up = solution("n = 1 if n == 7 else n  # The longer source would win a tie.", "giving up")
+    assert select(problem(), [giving_up, solution(name="solving")], budget=2, runner=runner).winner == "solving"
+
+
 POWER = """## Input
 
 The only line contains an integer $n$ ($1 \\le n \\le 200$). It is guaranteed that the answer does not exceed $10^{18}$.

@@ -14,11 +14,11 @@ from countercase.attack.fast_path import FastPath
 from countercase.attack.feedback import Seen
 from countercase.attack.trial import patience_for
 from countercase.evidence.oracle import NO_ANSWER, Answer
-from countercase.evidence.output_format import OutputFormat
-from countercase.evidence.rules import Evidence, denies_solution
+from countercase.evidence.output_format import OutputFormat, denies_solution, denies_some_solution
+from countercase.evidence.rules import Evidence
 from countercase.inputs.engine.engine import simplicity
 from countercase.judging.results import Run
-from countercase.problem.model import Data, Program, Verdict, read_data
+from countercase.problem.model import Data, Program, Verdict
 
 FAILED = -1
 type Split = tuple[int | None, ...]
@@ -38,7 +38,7 @@ class Disproof:
 
 
 @dataclass(frozen=True)
-class Row:
+class RunsOnCase:
     case: Case
     runs: dict[int, Run]
     answer: Answer
@@ -69,7 +69,7 @@ class Matrix:
 
     def run(
         self, cases: Sequence[Case], members: Sequence[int], deadline: float, *, patient: bool, usual: float
-    ) -> list[Row]:
+    ) -> list[RunsOnCase]:
         """Any thread may run these programs on the cases. `usual` is how long the slowest takes on a sample."""
         inputs = [case.data for case in cases]
         seconds = min(self.arena.problem.limits.time, max(patience_for(inputs, patient), 3 * usual))
@@ -79,9 +79,9 @@ class Matrix:
         answers = self.arena.oracle.answers(inputs, seconds, deadline) if self.arena.has_oracle else None
         # A program that did not get to an input could not lose on it, so only whole rows count.
         rows = zip(cases, answers or [NO_ANSWER] * len(cases), zip(*columns, strict=False), strict=False)
-        return [Row(case, dict(zip(members, runs, strict=True)), answer, seconds) for case, answer, runs in rows]
+        return [RunsOnCase(case, dict(zip(members, runs, strict=True)), answer, seconds) for case, answer, runs in rows]
 
-    def record(self, row: Row) -> Seen:
+    def record(self, row: RunsOnCase) -> Seen:
         case, runs, members = row.case, row.runs, list(row.runs)
         traces = tuple(runs[index].trace if index in runs else b"" for index in range(len(self.programs)))
         split = self._split(case.data, runs)
@@ -202,9 +202,7 @@ class Matrix:
 
     def _is_unlikely(self, output: Data, input: bytes) -> bool:
         """To find no solution is easy, whereas one that is shown has at least the right form."""
-        gives_up = self.arena.problem.comparison.many_answers and any(
-            map(denies_solution, read_data(output).splitlines())
-        )
+        gives_up = self.arena.problem.comparison.many_answers and denies_some_solution(output)
         return gives_up or self._format.is_unlikely(output, input)
 
     def _note_stalls(self, case: Case, runs: dict[int, Run], quickest: float) -> None:

@@ -11,7 +11,7 @@ from countercase.attack.feedback import Seen
 from countercase.attack.lane import in_lanes
 from countercase.attack.leads import Leads
 from countercase.attack.likeness import Votes
-from countercase.attack.matrix import FAILED, Disproof, Matrix, Row, Split
+from countercase.attack.matrix import FAILED, Disproof, Matrix, RunsOnCase, Split
 from countercase.attack.schedule import SearchTurn
 from countercase.attack.shrinking import Shrinker
 from countercase.evidence.legs import Leg
@@ -144,7 +144,7 @@ class _Pool:
         def next_turn() -> SearchTurn | None:
             return explorer.schedule.next_turn() if time.monotonic() < deadline and len(self._standing()) > 1 else None
 
-        def play(turn: SearchTurn) -> tuple[SearchTurn, list[Row], float]:
+        def play(turn: SearchTurn) -> tuple[SearchTurn, list[RunsOnCase], float]:
             began, patient = time.monotonic(), turn.strategy.patient
             # A program that crashes elsewhere is still a witness to what the answer is here.
             members = contenders if patient else self._entrants

@@ -9,6 +9,16 @@ _INTEGER = re.compile(rb"-?\d+")
 _NUMBER = re.compile(rb"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _MAY_BE_EMPTY = re.compile(r"empty|nothing|blank|each|every|\ball\b|\bif any\b|lines", re.IGNORECASE)
 _SIGNED = re.compile(r"negative|differ|subtract|[-−] ?1\b", re.IGNORECASE)
+_NO_SOLUTION = re.compile(rb"\s*(?:-1|no|impossible|no solution|none|:\()\s*", re.IGNORECASE)
+
+
+def denies_solution(output: Data | None) -> bool:
+    return isinstance(output, bytes) and _NO_SOLUTION.fullmatch(output) is not None
+
+
+def denies_some_solution(output: Data) -> bool:
+    """For any of its test cases."""
+    return any(map(denies_solution, read_data(output).splitlines()))
 
 
 class OutputFormat:

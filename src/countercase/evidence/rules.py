@@ -13,9 +13,10 @@ from countercase.evidence.legality import Legality, outside
 from countercase.evidence.legs import Leg
 from countercase.evidence.oracle import GIVE_A_REFERENCE, NO_ANSWER, Answer, Oracle
 from countercase.evidence.output_check import WRITE_A_CHECKER, OutputCheck
-from countercase.evidence.output_format import OutputFormat
+from countercase.evidence.output_format import OutputFormat, denies_solution
 from countercase.evidence.portability import on_any_toolchain
 from countercase.evidence.regularities import Regularity
+from countercase.evidence.settling import settled
 from countercase.inputs.spec import Spec
 from countercase.judging.execution import ASLEEP
 from countercase.judging.judge import Judge
@@ -36,7 +37,6 @@ _PROBE_SECONDS, _FEWEST_PROBES = 0.5, 5
 _ANSWERS_TO_VET, _SECONDS_TO_VET = 100, 5.0
 _BY_FORMAT = "output"
 _YES_OR_NO = re.compile(rb"(?m)^ *(?:yes|no) *$", re.IGNORECASE)
-_NO_SOLUTION = re.compile(rb"\s*(?:-1|no|impossible|no solution|none|:\()\s*", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,7 +160,7 @@ class Rules:
     def with_legality(self, program: Program, found: Evidence) -> Evidence:
         [legal] = self.legality.legs([found.input])
         if found.wrong and legal.awaits_answer:
-            legal = self._with_promises(found, legal)
+            legal = settled(legal, self.legality.promises, found.input, found.answer, self.oracle, self.judge)
         is_ours = found.wrong and legal.strength != "refuted" and not self.legality.test_with(found.input)
         if is_ours and (broken := self.legality.regularities.broken_by(found.input, self.relied_on(program))):
             doubt = outside(broken, "; the program fails only on such inputs, so the statement probably promises it")
@@ -185,25 +185,6 @@ class Rules:
             if run.failure == Verdict.TLE or run.time <= self.patience:
                 break
         return run
-
-    def _with_promises(self, found: Evidence, legal: Leg) -> Leg:
-        input, answer, promises = found.input, found.answer, self.legality.promises
-        if answer.output is None:
-            [answer] = self.oracle.answers([input], 2 * self.problem.limits.time)
-        output = read_data(answer.output or b"")
-        if not answer.trusted or self.oracle.origin == "model":
-            return replace(legal, remedy=f"{GIVE_A_REFERENCE}, whose answer can show that")
-        bounds = [promise for promise in promises if promise.limit]
-        if bounds and not (all(promise.fits(output) for promise in bounds) and self.oracle.is_exact_on(input)):
-            return legal
-        if bounds != promises and not self._is_solved(input, output):
-            return legal if self.problem.checker else replace(legal, remedy=f"{legal.remedy}; or {WRITE_A_CHECKER}")
-        return Leg("proven", "the reference's answer keeps the statement's promise, and all else is checked")
-
-    def _is_solved(self, input: bytes, answer: bytes) -> bool:
-        """Whether the answer proves that the input has a solution."""
-        has_denial = any(map(denies_solution, answer.splitlines()))
-        return not has_denial and self.judge.checker_verifies and self.oracle.passes_checker(input, answer)
 
     def _relied_on(self, program: Program) -> list[Regularity]:
         """The samples' regularities without which the program mostly fails, if it never fails with them all."""
@@ -328,10 +309,6 @@ class Rules:
         if not self.problem.checker and _differ_only_in_capitals(answer.output, ruling.run.output):
             return Leg("weak", f"{reason}; but many judges take YES and NO in any case", "print them as the samples do")
         return Leg("weak", f"{reason}; but {answer.doubt}", GIVE_A_REFERENCE) if answer.doubt else Leg("proven", reason)
-
-
-def denies_solution(output: Data | None) -> bool:
-    return isinstance(output, bytes) and _NO_SOLUTION.fullmatch(output) is not None
 
 
 def _differ_only_in_capitals(answer: Data | None, output: Data) -> bool:
