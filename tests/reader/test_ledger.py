@@ -108,6 +108,7 @@ def test_words_that_only_name_explain_or_permit_are_harmless(ending):
         "In the list every colour occurs exactly twice.",
         "The bottles stand from the lightest to the heaviest.",
         "The array is bitonic.",
+        "Each bottle was connected to exactly two others.",
         "The heights form a valley.",
         "It is known that no bottle is heavier than its two neighbours together.",
     ],

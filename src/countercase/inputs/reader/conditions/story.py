@@ -22,6 +22,7 @@ _GENERAL_STATEMENTS = (
     r"\b(are|is|pairwise|<formula>|all|has an?|have(?= dis)) (all )?(distinct|different|unique)\b"
     r"(?! (<|ind|num|iden|from))",
     r"\b(each|every|all|any) (\S+ ){1,7}(is|are|appear\w*|occur\w*) (\S+ ){0,5}(exactly|at \w+) (once|twice|\S+ times)",
+    r"\b(each|every) (\S+ ){1,4}(connected|adjacent|degree) (\S+ ){0,3}(exactly|at most|at least)",
     r"\b(appears?|occurs?) (exactly )?(once|twice)",
     r"\b(is|are|given|an?) (\w+ )?(sorted|convex|permutation|\w+creasing) (?!the|it|in (the [^o]|foll)|by)",
     r"\b(is|are) connected [.,]|\ban? connected (?!comp)",
