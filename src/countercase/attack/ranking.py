@@ -24,7 +24,7 @@ _SEARCH_SHARE = 0.9
 """The rest of the budget shrinks the inputs that separate the winner from its rivals."""
 _RUNS_PER_BATCH = 400
 _UNLIKELY_VOTE = 0.4
-_TELLING_VOTE = 0.5
+_TELLING_VOTE = 0.25
 """Margins count in these. Two versions of one program do not outvote a third, which may be the one with the fix."""
 _INPUTS_TO_CHECK = 8
 _NOTICEABLE_SECONDS = 0.25
